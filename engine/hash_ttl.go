@@ -1,0 +1,166 @@
+package engine
+
+import (
+	"strings"
+
+	"github.com/sellby-dev/sellby/engine/internal/dict"
+)
+
+// ErrNegativeFieldExpiry is the error of a field's expiry below zero. Zero itself deletes the field.
+const ErrNegativeFieldExpiry Error = "ERR invalid expire time, must be >= 0"
+
+func (x Expiry) fieldDeadline(now deadline) (deadline, error) {
+	if x.millis < 0 {
+		return 0, ErrNegativeFieldExpiry
+	}
+	d, err := x.deadline(now)
+	if x.timed() && d > dict.MaxDeadline {
+		return 0, ErrInvalidExpiry
+	}
+	return d, err
+}
+
+// CheckFieldExpiry returns the error that giving a field this expiry now would.
+func (tx *Tx) CheckFieldExpiry(x Expiry) error {
+	_, err := x.fieldDeadline(tx.e.now)
+	return err
+}
+
+// CheckExpiry returns the error that [DB.Set] would now give for this expiry.
+func (tx *Tx) CheckExpiry(x Expiry) error {
+	_, err := x.positiveDeadline(tx.e.now)
+	return err
+}
+
+// A FieldOutcome is what changing a field's TTL did. Its value is Redis's reply.
+type FieldOutcome int8
+
+// The outcomes of [DB.HExpire] and [DB.HPersist].
+const (
+	FieldMissing    FieldOutcome = -2
+	FieldHadNoTTL   FieldOutcome = -1 // only from HPersist
+	FieldUnchanged  FieldOutcome = 0  // the condition was not met
+	FieldTTLChanged FieldOutcome = 1
+	FieldDeleted    FieldOutcome = 2 // the deadline had passed
+)
+
+// HTTL tells for each field whether it exists, and when it expires. The key's own TTL plays no part.
+func (db *DB) HTTL(key string, fields ...string) ([]TTL, error) {
+	ks := db.lock()
+	defer db.unlock()
+	h, _, err := ks.readHash(key, fields...)
+	if err != nil {
+		return nil, err
+	}
+	ttls := results(db, &db.e.scratch.ttls, len(fields))
+	for _, name := range fields {
+		var ttl TTL
+		if f, ok := h.find(name); ok {
+			ttl = newTTL(h.Deadline(f), ks.e.now, RoundUp, RoundUp)
+		}
+		ttls = append(ttls, ttl)
+	}
+	return ttls, nil
+}
+
+// HExpire is [DB.Expire] for fields.
+func (db *DB) HExpire(key string, expiry Expiry, condition Condition, fields ...string) ([]FieldOutcome, error) {
+	if !expiry.timed() {
+		return nil, ErrInvalidExpiry
+	}
+	if err := condition.Validate(); err != nil {
+		return nil, err
+	}
+	return db.hexpire(key, expiry, condition, fields)
+}
+
+// HPersist removes the deadlines of fields.
+func (db *DB) HPersist(key string, fields ...string) ([]FieldOutcome, error) {
+	return db.hexpire(key, NoExpiry, Always, fields)
+}
+
+func (db *DB) hexpire(key string, expiry Expiry, condition Condition, fields []string) ([]FieldOutcome, error) {
+	ks := db.lock()
+	defer db.unlock()
+	h, it, err := ks.writeHash(key, fields...)
+	if err != nil {
+		return nil, err
+	}
+	d, err := expiry.fieldDeadline(ks.e.now)
+	if err != nil {
+		return nil, err
+	}
+	outcomes := results(db, &db.e.scratch.outcomes, len(fields))
+	for _, name := range fields {
+		outcome := FieldMissing
+		if f, ok := h.find(name); ok {
+			if outcome = FieldUnchanged; condition.allows(h.Deadline(f), d) {
+				outcome = ks.renewField(key, h, f, name, d)
+			}
+		}
+		outcomes = append(outcomes, outcome)
+	}
+	ks.fieldsRenewed(it, h, d)
+	return outcomes, nil
+}
+
+// HGetEx is [DB.HMGet] that also changes the TTLs of the fields that exist. By default it keeps them.
+func (db *DB) HGetEx(key string, expiry Expiry, fields ...string) ([]Value, error) {
+	ks := db.lock()
+	defer db.unlock()
+	h, it, err := ks.writeHash(key, fields...)
+	if err != nil {
+		return nil, err
+	}
+	d, err := expiry.fieldDeadline(ks.e.now)
+	if err != nil {
+		return nil, err
+	}
+	values := results(db, &db.e.scratch.values, len(fields))
+	for _, name := range fields {
+		f, ok := h.find(name)
+		switch {
+		case !ok:
+			values = append(values, Value{})
+			continue
+		case d <= ks.e.now:
+			values = append(values, Value{strings.Clone(h.Value(f)), true})
+		default:
+			values = append(values, Value{db.result(h.Value(f)), true})
+		}
+		if expiry.kind > kept {
+			ks.renewField(key, h, f, name, d)
+		}
+	}
+	ks.fieldsRenewed(it, h, d)
+	return values, nil
+}
+
+// renewField gives a field the deadline d. One that has passed deletes it.
+func (ks *keyspace) renewField(key string, h *hash, f dict.Field, name string, d deadline) FieldOutcome {
+	switch {
+	case d <= ks.e.now:
+		ks.deleteField(key, h, f, name)
+		return FieldDeleted
+	case d == never && h.Deadline(f) == never:
+		return FieldHadNoTTL
+	case d == never:
+		ks.rememberField(CausePersisted, key, name, h.Deadline(f))
+	}
+	h.SetDeadline(f, d)
+	ks.noteField(name)
+	return FieldTTLChanged
+}
+
+// fieldsRenewed announces that the noted fields were given the deadline d.
+func (ks *keyspace) fieldsRenewed(it item, h *hash, d deadline) {
+	switch {
+	case h == nil:
+	case d <= ks.e.now:
+		ks.fieldsDeleted(it, h)
+	case d == never:
+		ks.fieldsChanged(it, h, "hpersist")
+	default:
+		ks.fieldsChanged(it, h, "hexpire")
+	}
+}

@@ -1,0 +1,186 @@
+package engine
+
+import (
+	"github.com/sellby-dev/sellby/engine/internal/dict"
+	"github.com/sellby-dev/sellby/engine/number"
+)
+
+// The errors of arithmetic on fields.
+const (
+	ErrFieldNotInteger Error = "ERR hash value is not an integer"
+	ErrFieldNotFloat   Error = "ERR hash value is not a float"
+	ErrInfiniteValue   Error = "ERR value is NaN or Infinity"
+)
+
+// HSet sets fields and clears their TTLs, keeping the key's. It returns how many were new.
+func (db *DB) HSet(key string, pairs ...Pair) (int, error) {
+	added, _, err := db.hset(key, Expiry{}, Guard{}, pairs)
+	return added, err
+}
+
+// HSetEx is [DB.HSet] with an expiry for the fields, and reports whether it set
+// them. The guard, which may be [IfMissing] or [IfExists], must hold for them all.
+func (db *DB) HSetEx(key string, expiry Expiry, guard Guard, pairs ...Pair) (bool, error) {
+	_, ok, err := db.hset(key, expiry, guard, pairs)
+	return ok, err
+}
+
+func (db *DB) hset(key string, expiry Expiry, guard Guard, pairs []Pair) (added int, ok bool, err error) {
+	ks := db.lock()
+	defer db.unlock()
+	d, err := expiry.fieldDeadline(ks.e.now)
+	if err != nil {
+		return 0, false, err
+	}
+	if guard.readsValue() {
+		return 0, false, ErrSyntax
+	}
+	h, it, err := ks.writeHash(key)
+	if err != nil || len(pairs) == 0 {
+		return 0, false, err
+	}
+	size := 0
+	for _, p := range pairs {
+		size += len(p.Name) + len(p.Value)
+		ks.liveHash(it, p.Name)
+		if !guard.always() {
+			if _, exists := h.find(p.Name); !guard.admits(exists) {
+				return 0, false, nil
+			}
+		}
+	}
+	if h == nil {
+		h, it = ks.newHash(key)
+		h.Reserve(len(pairs), size)
+	}
+
+	before := h.Len()
+	for _, p := range pairs {
+		f := ks.setField(h, p.Name, p.Value)
+		if old := h.Deadline(f); expiry.kind != kept && old != d {
+			if d == never {
+				ks.rememberField(CauseOverwritten, key, p.Name, old)
+			}
+			h.SetDeadline(f, d)
+		}
+	}
+	added = h.Len() - before
+	ks.fieldsChanged(it, h, "hset")
+	if expiry.timed() {
+		ks.announceFieldExpiry(it, h, pairs, d)
+	}
+	return added, true, nil
+}
+
+// announceFieldExpiry ends an HSETEX whose fields got the deadline d. One that has passed deletes them.
+func (ks *keyspace) announceFieldExpiry(it item, h *hash, pairs []Pair, d deadline) {
+	for _, p := range pairs {
+		if d > ks.e.now {
+			ks.noteField(p.Name)
+		} else if f, ok := h.Find(p.Name); ok {
+			ks.deleteField(it.Key(), h, f, p.Name)
+		}
+	}
+	ks.fieldsRenewed(it, h, d)
+}
+
+func (ks *keyspace) newHash(key string) (*hash, item) {
+	h := new(hash)
+	return h, ks.create(key, "", h)
+}
+
+// setField gives a field a value and leaves its deadline alone.
+func (ks *keyspace) setField(h *hash, name, value string) dict.Field {
+	ks.noteField(name)
+	if f, ok := h.Find(name); ok {
+		return h.SetValue(f, value)
+	}
+	return h.Add(name, value)
+}
+
+// HDel removes fields, and the key with the last of them. It returns how many existed.
+func (db *DB) HDel(key string, fields ...string) (int, error) {
+	ks := db.lock()
+	defer db.unlock()
+	h, it, err := ks.writeHash(key, fields...)
+	if h == nil {
+		return 0, err
+	}
+	before := h.Len()
+	for _, name := range fields {
+		if f, ok := h.Find(name); ok {
+			ks.deleteField(key, h, f, name)
+		}
+	}
+	ks.fieldsDeleted(it, h)
+	return before - h.Len(), nil
+}
+
+// HGetDel is [DB.HMGet] that also removes the fields.
+func (db *DB) HGetDel(key string, fields ...string) ([]Value, error) {
+	return db.HGetEx(key, AtUnixMilli(0), fields...)
+}
+
+// fieldsDeleted announces the noted fields as deleted, and removes the key if they were its last.
+func (ks *keyspace) fieldsDeleted(it item, h *hash) {
+	ks.fieldsChanged(it, h, "hdel")
+	ks.dropIfEmpty(it, CauseEmptied)
+}
+
+// HIncrBy adds to the integer in a field, keeping its TTL, and returns the sum. A missing field counts as 0.
+func (db *DB) HIncrBy(key, field string, by int64) (sum int64, err error) {
+	err = db.updateField(key, field, "hincrby", func(old string) (string, error) {
+		n, ok := number.ParseInt(old)
+		if !ok {
+			return "", ErrFieldNotInteger
+		}
+		if sum, ok = add(n, by); !ok {
+			return "", ErrOverflow
+		}
+		return db.e.scratch.formatInt(sum), nil
+	})
+	return sum, err
+}
+
+// HIncrByFloat is [DB.HIncrBy] for decimals.
+func (db *DB) HIncrByFloat(key, field string, by Decimal) (sum Decimal, err error) {
+	increment, ok := number.ParseLong(string(by))
+	if !ok {
+		return "", ErrNotFloat
+	}
+	if increment.IsInf() {
+		return "", ErrInfiniteValue
+	}
+	err = db.updateField(key, field, "hincrbyfloat", func(old string) (string, error) {
+		f, ok := number.ParseLong(old)
+		if !ok {
+			return "", ErrFieldNotFloat
+		}
+		sum, err = addDecimals(f, increment)
+		return string(sum), err
+	})
+	return sum, err
+}
+
+// updateField replaces the number in a field, which is "0" if it is missing.
+func (db *DB) updateField(key, field, event string, update func(old string) (string, error)) error {
+	ks := db.lock()
+	defer db.unlock()
+	h, it, err := ks.writeHash(key, field)
+	if err != nil {
+		return err
+	}
+	value := "0"
+	if f, ok := h.find(field); ok {
+		value = h.Value(f)
+	}
+	if value, err = update(value); err != nil {
+		return err
+	}
+	if h == nil {
+		h, it = ks.newHash(key)
+	}
+	ks.setField(h, field, value)
+	ks.fieldsChanged(it, h, event)
+	return nil
+}

@@ -1,0 +1,96 @@
+package engine
+
+import "slices"
+
+// The history is two generations of records. When the newer one is full, in
+// records or in bytes of names, the older one is dropped.
+const (
+	generationRecords = 16 << 10
+	generationBytes   = 1 << 20
+	maxRecordedName   = 16 << 10 // of a key and a field together
+)
+
+// A record notes the removal of a key, a field, or the TTL of either.
+type record struct {
+	at, deadline     deadline
+	by               origin
+	ttlSetBy         uint32
+	keyLen, fieldLen uint16
+	space            uint8
+	cause            Cause
+	isField          bool
+}
+
+type generation struct {
+	records []record
+	names   []byte // each record's key and field, in order
+}
+
+type history struct {
+	newer, older generation
+}
+
+// add returns a record to fill in, or nil if its names are too long to keep.
+func (h *history) add(key, field string) *record {
+	size := len(key) + len(field)
+	if size > maxRecordedName {
+		return nil
+	}
+	g := &h.newer
+	if len(g.records) == generationRecords || len(g.names)+size > generationBytes {
+		h.newer, h.older = generation{h.older.records[:0], h.older.names[:0]}, h.newer
+	}
+	g.names = append(append(g.names, key...), field...)
+	g.records = append(g.records, record{keyLen: uint16(len(key)), fieldLen: uint16(len(field))})
+	return &g.records[len(g.records)-1]
+}
+
+// latest returns the newest record of a key that accept takes.
+func (h *history) latest(space uint8, key string, accept func(r record, field []byte) bool) (record, bool) {
+	for _, g := range []generation{h.newer, h.older} {
+		end := len(g.names)
+		for _, r := range slices.Backward(g.records) {
+			names := g.names[end-int(r.keyLen+r.fieldLen) : end]
+			end -= len(names)
+			if r.space == space && string(names[:r.keyLen]) == key && accept(r, names[r.keyLen:]) {
+				return r, true
+			}
+		}
+	}
+	return record{}, false
+}
+
+// remember notes that a key or its TTL is about to be removed.
+func (ks *keyspace) remember(cause Cause, it item) {
+	if r := ks.e.history.add(it.Key(), ""); r != nil {
+		ks.fill(r, cause, deadlineOf(it))
+		r.ttlSetBy = it.Meta().Origin
+	}
+}
+
+// rememberField notes that a field with the deadline d, or that deadline, is about to be removed.
+func (ks *keyspace) rememberField(cause Cause, key, field string, d deadline) {
+	if r := ks.e.history.add(key, field); r != nil {
+		ks.fill(r, cause, d)
+		r.isField = true
+	}
+}
+
+func (ks *keyspace) fill(r *record, cause Cause, d deadline) {
+	r.at, r.deadline, r.by, r.space, r.cause = ks.e.now, d, ks.e.origin, ks.id, cause
+}
+
+// rememberFlush notes the keys of a database that is about to be flushed. If
+// they are too many, it forgets the past, which could now mislead about the rest.
+func (ks *keyspace) rememberFlush() {
+	if ks.items.Len() > generationRecords {
+		ks.e.history = history{}
+	}
+	ks.items.Scan(0, generationRecords, func(it item) {
+		if deadlineOf(it) <= ks.e.now {
+			ks.remember(CauseExpired, it)
+		} else {
+			ks.remember(CauseFlushed, it)
+		}
+	})
+}

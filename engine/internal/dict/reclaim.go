@@ -1,0 +1,59 @@
+package dict
+
+import "github.com/sellby-dev/sellby/engine/internal/table"
+
+// Earliest returns a lower bound of the fields' deadlines.
+func (d *Dict) Earliest() table.Deadline {
+	switch {
+	case d.volatile == 0:
+		return table.Never
+	case d.large != nil:
+		return d.large.Earliest()
+	}
+	return d.bound
+}
+
+// Reclaim deletes a bounded number of the fields that are due at now, after
+// showing each to the visitor. Calling it until Earliest is after now deletes them all.
+func (d *Dict) Reclaim(now table.Deadline, visit func(name string, deadline table.Deadline)) {
+	if d.large != nil {
+		d.large.Sample(0, now, table.Block, func(it table.Item) {
+			visit(it.Key(), it.Due())
+			d.Delete(Field{item: it})
+		})
+		return
+	}
+	p, kept := d.packed, 0
+	d.bound = table.Never
+	for at, next := 0, 0; at < len(p); at = next {
+		next = p.next(at)
+		if deadline := p.deadline(at); deadline > now {
+			d.bound = min(d.bound, deadline)
+			kept += copy(p[kept:], p[at:next])
+		} else {
+			visit(p.name(at), deadline)
+			d.count--
+			d.volatile--
+		}
+	}
+	if d.packed = p[:kept]; kept*4 < cap(p) {
+		d.packed = append(packed(nil), d.packed...)
+	}
+}
+
+// SurelyLive reports whether a quick look finds a field that is not due at now.
+func (d *Dict) SurelyLive(now table.Deadline) bool {
+	if d.count > d.volatile {
+		return true
+	}
+	looks := table.Block
+	for f := range d.All() {
+		if d.Deadline(f) > now {
+			return true
+		}
+		if looks--; looks == 0 {
+			break
+		}
+	}
+	return false
+}

@@ -1,0 +1,130 @@
+package table
+
+import "hash/maphash"
+
+// A shard splits at this size, so growing never rehashes more than a few
+// thousand cells at once, however large the table is.
+const (
+	minShardCells = 8
+	maxShardCells = 4096
+)
+
+// The seed differs between runs so that colliding keys cannot be chosen.
+// Nothing visible depends on it: iteration follows slots.
+var seed = maphash.MakeSeed()
+
+func hashOf(key string) uint32 { return uint32(maphash.String(seed, key)) }
+
+// A cell holds a key's hash above its slot plus one. Zero is an empty cell.
+type cell uint64
+
+func newCell(hash uint32, slot Slot) cell { return cell(hash)<<32 | cell(slot+1) }
+func (c cell) hash() uint32               { return uint32(c >> 32) }
+func (c cell) slot() Slot                 { return Slot(c) - 1 }
+
+// A shard is a linearly probed array of the cells whose hashes share their top depth bits.
+type shard struct {
+	cells []cell
+	count int
+	depth uint8
+}
+
+func (s *shard) mask() uint32 { return uint32(len(s.cells) - 1) }
+
+func (s *shard) add(c cell) {
+	mask := s.mask()
+	i := c.hash() & mask
+	for s.cells[i] != 0 {
+		i = (i + 1) & mask
+	}
+	s.cells[i] = c
+	s.count++
+}
+
+// remove shifts later cells back over the hole, so no tombstones build up.
+func (s *shard) remove(c cell) {
+	cells, mask := s.cells, s.mask()
+	hole := c.hash() & mask
+	for cells[hole] != c {
+		hole = (hole + 1) & mask
+	}
+	for i := (hole + 1) & mask; cells[i] != 0; i = (i + 1) & mask {
+		if (i-cells[i].hash())&mask >= (i-hole)&mask {
+			cells[hole], hole = cells[i], i
+		}
+	}
+	cells[hole] = 0
+	s.count--
+}
+
+func (s *shard) resize(size int) {
+	old := s.cells
+	s.cells, s.count = make([]cell, size), 0
+	for _, c := range old {
+		if c != 0 {
+			s.add(c)
+		}
+	}
+}
+
+// An index maps hashes to slots by extendible hashing: the top depth bits of a
+// hash choose its shard, and the low bits its place there.
+type index struct {
+	shards []*shard
+	depth  uint8
+}
+
+func (x *index) position(hash uint32) int   { return int(uint64(hash) << (x.depth & 31) >> 32) }
+func (x *index) shardOf(hash uint32) *shard { return x.shards[x.position(hash)] }
+
+func (x *index) add(c cell) {
+	if x.shards == nil {
+		x.shards = []*shard{{cells: make([]cell, minShardCells)}}
+	}
+	s := x.shardOf(c.hash())
+	if s.count*4 >= len(s.cells)*3 {
+		if len(s.cells) < maxShardCells {
+			s.resize(2 * len(s.cells))
+		} else {
+			x.split(s, c.hash())
+			s = x.shardOf(c.hash())
+		}
+	}
+	s.add(c)
+}
+
+func (x *index) remove(c cell) {
+	s := x.shardOf(c.hash())
+	s.remove(c)
+	if s.count*32 < len(s.cells) && len(s.cells) >= 8*minShardCells {
+		s.resize(len(s.cells) / 8)
+	}
+}
+
+// split moves half of a full shard, which hash belongs to, into a new one.
+func (x *index) split(s *shard, hash uint32) {
+	if s.depth == x.depth {
+		doubled := make([]*shard, 2*len(x.shards))
+		for i := range doubled {
+			doubled[i] = x.shards[i/2]
+		}
+		x.shards = doubled
+		x.depth++
+	}
+	span := 1 << (x.depth - s.depth)
+	first := x.position(hash) &^ (span - 1)
+	s.depth++
+	upper := &shard{cells: make([]cell, maxShardCells), depth: s.depth}
+	for i := span / 2; i < span; i++ {
+		x.shards[first+i] = upper
+	}
+
+	old := [maxShardCells]cell(s.cells)
+	clear(s.cells)
+	s.count = 0
+	for _, c := range &old {
+		if c != 0 {
+			x.shardOf(c.hash()).add(c)
+		}
+	}
+}

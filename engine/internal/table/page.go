@@ -1,0 +1,170 @@
+package table
+
+import (
+	"math/bits"
+	"slices"
+	"unsafe"
+)
+
+const (
+	pageSlots = 256
+	// A key or value this long does not fit an entry's one-byte lengths. Its
+	// record is spilled to an allocation of its own.
+	spilled = 255
+)
+
+// An entry locates a record, which is a key followed by its value.
+type entry struct {
+	Meta
+	at       uint32 // the record's offset in the arena, or a spilled record's key length
+	keyLen   uint8  // or spilled
+	valueLen uint8
+	room     uint8 // the longest value that fits in place
+	kind     uint8
+}
+
+func (e *entry) size() int { return int(e.keyLen) + int(e.room) }
+
+// A page holds a fixed run of slots. Short records share one arena, so a page
+// of them is two objects to the garbage collector, and a freed slot's space is
+// reused without allocating.
+type page struct {
+	arena   []byte
+	spills  *[pageSlots][]byte
+	objects *[pageSlots]Object
+
+	used      [pageSlots / 64]uint64
+	count     int
+	liveBytes int // of the arena
+	listed    int // position in Table.occupied
+
+	entries   [pageSlots]entry
+	deadlines [pageSlots]Deadline
+}
+
+func newPage(arenaSize int) *page {
+	p := &page{arena: make([]byte, 0, arenaSize)}
+	for i := range p.deadlines {
+		p.deadlines[i] = Never
+	}
+	return p
+}
+
+func (p *page) holds(i uint8) bool { return p.used[i/64]&(1<<(i%64)) != 0 }
+
+// claim marks the lowest free slot as used. The page must have one.
+func (p *page) claim() uint8 {
+	word := 0
+	for p.used[word] == ^uint64(0) {
+		word++
+	}
+	bit := bits.TrailingZeros64(^p.used[word])
+	p.used[word] |= 1 << bit
+	p.count++
+	return uint8(word*64 + bit)
+}
+
+func (p *page) release(i uint8) {
+	p.discard(i)
+	p.used[i/64] &^= 1 << (i % 64)
+	p.count--
+	p.deadlines[i] = Never
+	if p.objects != nil {
+		p.objects[i] = nil
+	}
+	if cap(p.arena) > 4096 && p.liveBytes*16 < cap(p.arena) {
+		p.repack(0)
+	}
+}
+
+func (p *page) key(i uint8) []byte {
+	e := &p.entries[i]
+	if e.keyLen == spilled {
+		return p.spills[i][:e.at]
+	}
+	return p.arena[e.at:][:e.keyLen]
+}
+
+func (p *page) value(i uint8) []byte {
+	e := &p.entries[i]
+	if e.keyLen == spilled {
+		return p.spills[i][e.at:]
+	}
+	return p.arena[e.at+uint32(e.keyLen):][:e.valueLen]
+}
+
+// discard gives up a slot's record. Its bytes stay intact until the next write.
+func (p *page) discard(i uint8) {
+	e := &p.entries[i]
+	if e.keyLen == spilled {
+		p.spills[i] = nil
+		e.at, e.keyLen, e.room = 0, 0, 0
+	}
+	p.liveBytes -= e.size()
+}
+
+// write gives a slot that has no record a new one.
+func (p *page) write(i uint8, key, value string) {
+	e := &p.entries[i]
+	if len(key) >= spilled || len(value) >= spilled {
+		if p.spills == nil {
+			p.spills = new([pageSlots][]byte)
+		}
+		p.spills[i] = slices.Concat(bytesOf(key), bytesOf(value))
+		e.at, e.keyLen, e.valueLen, e.room = uint32(len(key)), spilled, 0, 0
+		return
+	}
+	size := len(key) + len(value)
+	room := min(e.size()-len(key), spilled-1)
+	if room < len(value) {
+		if len(p.arena)+size > cap(p.arena) {
+			e.keyLen, e.room = 0, 0
+			p.repack(size)
+		}
+		e.at, room = uint32(len(p.arena)), len(value)
+		p.arena = p.arena[:len(p.arena)+size]
+	}
+	e.keyLen, e.valueLen, e.room = uint8(len(key)), uint8(len(value)), uint8(room)
+	p.liveBytes += e.size()
+	record := p.arena[e.at:]
+	copy(record[copy(record, key):], value)
+}
+
+// resize changes a value's length where it lies, and reports whether it could.
+func (p *page) resize(i uint8, length int) bool {
+	e := &p.entries[i]
+	if e.keyLen != spilled {
+		if length > int(e.room) {
+			return false
+		}
+		e.valueLen = uint8(length)
+		return true
+	}
+	size, room := int(e.at)+length, cap(p.spills[i])
+	if size > room || size < room/2 {
+		return false
+	}
+	p.spills[i] = p.spills[i][:size]
+	return true
+}
+
+// repack moves the live records to a new arena with room for extra bytes more.
+// The old arena is left as it is, for whoever still borrows from it.
+func (p *page) repack(extra int) {
+	size := p.liveBytes + extra
+	arena := slices.Grow([]byte(nil), max(size+size/3, 256))
+	for i := range p.entries {
+		switch e := &p.entries[i]; {
+		case !p.holds(uint8(i)):
+			*e = entry{}
+		case e.keyLen != spilled:
+			record := p.arena[e.at:][:e.size()]
+			e.at = uint32(len(arena))
+			arena = append(arena, record...)
+		}
+	}
+	p.arena = arena
+}
+
+func stringOf(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+func bytesOf(s string) []byte  { return unsafe.Slice(unsafe.StringData(s), len(s)) }

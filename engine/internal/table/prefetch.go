@@ -1,0 +1,74 @@
+package table
+
+// A lookup in a large table spends its time on a chain of cache misses. Go has
+// no prefetch instruction, but plain loads that do not depend on each other
+// overlap just as well, so these functions walk many chains one link at a time.
+
+// PrefetchBatch is the most keys that one call of Prefetch looks at.
+const PrefetchBatch = 64
+
+// A table smaller than this stays in the cache by itself.
+const prefetchFrom = 2048
+
+// Prefetch warms the cache for finding keys. It appends the objects that it met to dst.
+func (t *Table) Prefetch(dst []Object, keys []string) []Object {
+	if t.count < prefetchFrom {
+		return dst
+	}
+	keys = keys[:min(len(keys), PrefetchBatch)]
+	var (
+		hashes [PrefetchBatch]uint32
+		items  [PrefetchBatch]Item
+		warmth byte
+	)
+	for i, key := range keys {
+		hashes[i] = hashOf(key)
+	}
+	t.warmHashes(hashes[:len(keys)])
+
+	n := 0
+	for _, hash := range hashes[:len(keys)] {
+		s := t.index.shardOf(hash)
+		for i := hash & s.mask(); s.cells[i] != 0; i = (i + 1) & s.mask() {
+			if s.cells[i].hash() == hash {
+				items[n] = t.At(s.cells[i].slot())
+				n++
+				break
+			}
+		}
+	}
+	for _, it := range items[:n] {
+		warmth += it.Kind() + byte(it.Due()) + byte(len(it.page.arena))
+	}
+	for _, it := range items[:n] {
+		if e := it.entry(); e.keyLen != spilled && e.keyLen > 0 {
+			warmth += it.page.arena[e.at] + it.page.arena[int(e.at)+e.size()-1]
+		}
+		if it.Kind() != 0 {
+			dst = append(dst, it.Object())
+		}
+	}
+	t.warmth += warmth
+	return dst
+}
+
+// warmCells warms the index for deleting some of a page's items.
+func (t *Table) warmCells(p *page, offsets []uint8) {
+	if t.count < prefetchFrom || len(offsets) < 2 {
+		return
+	}
+	var hashes [pageSlots]uint32
+	for i, offset := range offsets {
+		hashes[i] = hashOf(stringOf(p.key(offset)))
+	}
+	t.warmHashes(hashes[:len(offsets)])
+}
+
+func (t *Table) warmHashes(hashes []uint32) {
+	var warmth cell
+	for _, hash := range hashes {
+		s := t.index.shardOf(hash)
+		warmth += s.cells[hash&s.mask()]
+	}
+	t.warmth += byte(warmth)
+}

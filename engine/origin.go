@@ -1,0 +1,58 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+	"sync"
+)
+
+// An Operation is a small handle for a command's name, so that every key can
+// afford to note which command set its TTL. The zero Operation is the Go API.
+type Operation uint16
+
+var operations = struct {
+	sync.Mutex
+	names []string
+}{names: []string{""}}
+
+// NewOperation returns the handle of a command's name.
+func NewOperation(name string) Operation {
+	operations.Lock()
+	defer operations.Unlock()
+	if i := slices.Index(operations.names, name); i >= 0 {
+		return Operation(i)
+	}
+	operations.names = append(operations.names, name)
+	return Operation(len(operations.names) - 1)
+}
+
+// SetOrigin attributes the calls that follow to a client's command, in the history.
+func (tx *Tx) SetOrigin(op Operation, client int64) { tx.e.origin = origin{client, op} }
+
+type origin struct {
+	client int64
+	op     Operation
+}
+
+// A packed origin has 32 bits. A client whose id does not fit is noted as unknown.
+const (
+	operationBits   = 9
+	maxPackedClient = 1<<(32-operationBits) - 1
+)
+
+func (o origin) pack() uint32 {
+	if o.client > maxPackedClient {
+		o.client = 0
+	}
+	return uint32(o.client)<<operationBits | uint32(o.op)
+}
+
+func unpackOrigin(packed uint32) origin {
+	return origin{int64(packed >> operationBits), Operation(packed & (1<<operationBits - 1))}
+}
+
+func (o origin) export() Origin {
+	operations.Lock()
+	defer operations.Unlock()
+	return Origin{strings.ToUpper(operations.names[o.op]), o.client}
+}

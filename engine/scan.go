@@ -1,0 +1,100 @@
+package engine
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/sellby-dev/sellby/engine/glob"
+)
+
+// ScanOptions narrows a scan. The zero ScanOptions returns everything, ten at a time.
+type ScanOptions struct {
+	// Match is a pattern for [glob.Match]. It applies if it is not empty or MatchEmpty is set.
+	Match      string
+	MatchEmpty bool
+	// Count is how many elements to look at, before any are filtered out.
+	Count int
+	// Type keeps only the keys of one type, in [DB.Scan].
+	Type Type
+}
+
+func (o ScanOptions) count() int {
+	if o.Count <= 0 {
+		return 10
+	}
+	return o.Count
+}
+
+func (o ScanOptions) matches(name string) bool {
+	return o.Match == "" && !o.MatchEmpty || glob.Match(o.Match, name)
+}
+
+// Scan returns some keys, and the cursor to pass next: 0 to start, and 0 at the
+// end. A key that exists throughout a scan is returned exactly once.
+func (db *DB) Scan(cursor uint64, options ScanOptions) (keys []string, next uint64) {
+	ks := db.lock()
+	defer db.unlock()
+	keys = results(db, &db.e.scratch.strings, min(options.count(), ks.items.Len(), maxScratch))
+	next = ks.items.Scan(cursor, options.count(), func(it item) {
+		if options.matches(it.Key()) && (it.Due() > ks.e.now || ks.expireLazily(it)) &&
+			(options.Type == TypeNone || options.Type == typeOf(it)) {
+			keys = append(keys, db.result(it.Key()))
+		}
+	})
+	return keys, next
+}
+
+// Keys returns the keys that match a pattern for [glob.Match], in an order that repeats from run to run.
+func (db *DB) Keys(pattern string) []string {
+	keys, _ := db.Scan(0, ScanOptions{Match: pattern, MatchEmpty: true, Count: math.MaxInt})
+	return keys
+}
+
+// RandomKey returns a uniformly chosen key, or [ErrNotFound].
+func (db *DB) RandomKey() (string, error) {
+	ks := db.lock()
+	defer db.unlock()
+	for ks.items.Len() > 0 {
+		if it := ks.items.Random(ks.e.rng); it.Due() > ks.e.now || ks.expireLazily(it) {
+			return db.result(it.Key()), nil
+		}
+	}
+	return "", ErrNotFound
+}
+
+// MaxRandomDraws is the most elements that a negative count may ask for.
+const MaxRandomDraws = 1 << 24
+
+// draw picks from size elements as SRANDMEMBER does: up to count distinct ones,
+// or -count that may repeat. one picks any element, and all lists them.
+func draw[T comparable](rng *rand.Rand, count, size int, one func() T, all func() []T) ([]T, error) {
+	switch {
+	case count < -MaxRandomDraws:
+		return nil, ErrOutOfRange
+	case size == 0 || count == 0:
+		return nil, nil
+	case count >= size:
+		return all(), nil
+	case count*3 > size:
+		picks := all()
+		rng.Shuffle(size, func(i, j int) { picks[i], picks[j] = picks[j], picks[i] })
+		return picks[:count], nil
+	case -count > size:
+		elements := all()
+		one = func() T { return elements[rng.IntN(size)] }
+	}
+	picks := slices.Grow([]T(nil), max(count, -count))
+	seen := map[T]bool{}
+	for len(picks) < max(count, -count) {
+		pick := one()
+		if count > 1 {
+			if seen[pick] {
+				continue
+			}
+			seen[pick] = true
+		}
+		picks = append(picks, pick)
+	}
+	return picks, nil
+}

@@ -1,0 +1,117 @@
+package engine
+
+// Set makes a key hold a string, whatever it held. By default it clears the TTL.
+// An expiry of zero or less is [ErrInvalidExpiry].
+func (db *DB) Set(key, value string, expiry Expiry) error {
+	_, err := db.SetIf(key, value, expiry, Guard{})
+	return err
+}
+
+// SetIf is [DB.Set] under a guard, and reports whether the guard held.
+func (db *DB) SetIf(key, value string, expiry Expiry, guard Guard) (bool, error) {
+	ks := db.lock()
+	defer db.unlock()
+	d, err := ks.checkString(value, expiry)
+	if err != nil {
+		return false, err
+	}
+	return ks.setIf(ks.peek(key), key, value, expiry, d, guard)
+}
+
+// GetSet is [DB.SetIf] that returns the key's former string, whether or not the guard held.
+func (db *DB) GetSet(key, value string, expiry Expiry, guard Guard) (Value, error) {
+	ks := db.lock()
+	defer db.unlock()
+	d, err := ks.checkString(value, expiry)
+	if err != nil {
+		return Value{}, err
+	}
+	it, err := ks.read(key, TypeString)
+	if err != nil {
+		return Value{}, err
+	}
+	old := snapshot(it)
+	_, err = ks.setIf(it, key, value, expiry, d, guard)
+	return old, err
+}
+
+// checkString vets a value and resolves its expiry.
+func (ks *keyspace) checkString(value string, expiry Expiry) (deadline, error) {
+	if len(value) > MaxValueSize {
+		return 0, ErrTooLong
+	}
+	return expiry.positiveDeadline(ks.e.now)
+}
+
+func (ks *keyspace) setIf(old item, key, value string, expiry Expiry, d deadline, guard Guard) (bool, error) {
+	if !guard.always() {
+		if ok, err := guard.holds(old); !ok {
+			return false, err
+		}
+	}
+	ks.setString(old, key, value, expiry, d)
+	return true, nil
+}
+
+// setString is SET, for an expiry that resolves to d.
+func (ks *keyspace) setString(old item, key, value string, expiry Expiry, d deadline) {
+	switch {
+	case d <= ks.e.now:
+		if old.Exists() {
+			ks.delete(old, CauseDeleted)
+		}
+		return
+	case expiry.kind == kept && old.Exists():
+		setBy := old.Meta().Origin
+		ks.put(old, key, value, nil, deadlineOf(old)).Meta().Origin = setBy
+	default:
+		ks.put(old, key, value, nil, d)
+	}
+	ks.notify(ClassString, "set", key)
+	if d != never {
+		ks.notify(ClassGeneric, "expire", key)
+	}
+}
+
+// MSet sets several strings with one expiry, and reports whether it did. The
+// guard, which may be [IfMissing] or [IfExists], must hold for all the keys.
+func (db *DB) MSet(expiry Expiry, guard Guard, pairs ...Pair) (bool, error) {
+	ks := db.lock()
+	defer db.unlock()
+	d, err := expiry.positiveDeadline(ks.e.now)
+	if err != nil {
+		return false, err
+	}
+	for _, p := range pairs {
+		if len(p.Value) > MaxValueSize {
+			return false, ErrTooLong
+		}
+		if !guard.always() {
+			if ok, err := guard.holds(ks.peek(p.Name)); !ok {
+				return false, err
+			}
+		}
+	}
+	for _, p := range pairs {
+		ks.setString(ks.peek(p.Name), p.Name, p.Value, expiry, d)
+	}
+	return true, nil
+}
+
+// DelIf removes a key if it exists and the guard holds, and reports whether it did.
+func (db *DB) DelIf(key string, guard Guard) (bool, error) {
+	ks := db.lock()
+	defer db.unlock()
+	it := ks.peek(key)
+	if !it.Exists() {
+		return false, nil
+	}
+	if guard.readsValue() && typeOf(it) != TypeString {
+		return false, ErrGuardNotString
+	}
+	ok, err := guard.holds(it)
+	if ok {
+		ks.delete(it, CauseDeleted)
+	}
+	return ok, err
+}

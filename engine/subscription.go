@@ -1,0 +1,138 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// The errors that end a [Subscription].
+const (
+	ErrClosed  Error = "ERR the subscription is closed"
+	ErrOverrun Error = "ERR the subscription was dropped with 32 MB of events unread"
+)
+
+const (
+	maxUnreadBytes     = 32 << 20
+	expirationOverhead = 80
+)
+
+// An Expiration is a key or a field that reached its deadline and was reclaimed.
+type Expiration struct {
+	DB       int
+	Key      string
+	Field    Value // missing if the key itself expired
+	Deadline time.Time
+}
+
+func (x Expiration) size() int { return expirationOverhead + len(x.Key) + len(x.Field.Text) }
+
+// A Subscription is a queue of expirations. The engine never waits for its
+// reader: one that falls 32 MB behind gets what was queued, then [ErrOverrun].
+type Subscription struct {
+	e *Engine
+
+	mu      sync.Mutex
+	queue   []Expiration
+	bytes   int
+	err     error
+	arrival chan struct{} // closed to wake the readers that wait
+}
+
+// Expirations subscribes to what expires from now on. When [Engine.Advance]
+// returns, everything that it expired is queued, in deadline order.
+func (e *Engine) Expirations() *Subscription {
+	e.lock()
+	defer e.unlock()
+	s := &Subscription{e: e}
+	if e.closed {
+		s.end(ErrClosed)
+	} else {
+		e.subscriptions = append(e.subscriptions, s)
+	}
+	return s
+}
+
+// Next waits for the next expiration.
+func (s *Subscription) Next(ctx context.Context) (Expiration, error) {
+	for {
+		x, arrival, err := s.poll()
+		if arrival == nil {
+			return x, err
+		}
+		select {
+		case <-arrival:
+		case <-ctx.Done():
+			return Expiration{}, ctx.Err()
+		}
+	}
+}
+
+// poll returns the result of Next, or else a channel to wait on.
+func (s *Subscription) poll() (Expiration, <-chan struct{}, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.queue) > 0 {
+		x := s.queue[0]
+		s.queue, s.bytes = s.queue[1:], s.bytes-x.size()
+		return x, nil, nil
+	}
+	if s.err == nil && s.arrival == nil {
+		s.arrival = make(chan struct{})
+	}
+	return Expiration{}, s.arrival, s.err
+}
+
+// Drain returns all that is queued, without waiting. The error says if the subscription has ended.
+func (s *Subscription) Drain() ([]Expiration, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	queue := s.queue
+	s.queue, s.bytes = nil, 0
+	return queue, s.err
+}
+
+// Close ends the subscription. What is queued can still be read.
+func (s *Subscription) Close() {
+	s.e.lock()
+	defer s.e.unlock()
+	s.e.subscriptions = slices.DeleteFunc(s.e.subscriptions, func(other *Subscription) bool { return other == s })
+	s.end(ErrClosed)
+}
+
+func (s *Subscription) end(err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.err == nil {
+		s.err = err
+	}
+	s.wake()
+}
+
+func (s *Subscription) add(x Expiration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case s.err != nil:
+	case s.bytes+x.size() > maxUnreadBytes:
+		s.err = ErrOverrun
+	default:
+		s.queue, s.bytes = append(s.queue, x), s.bytes+x.size()
+	}
+	s.wake()
+}
+
+func (s *Subscription) wake() {
+	if s.arrival != nil {
+		close(s.arrival)
+		s.arrival = nil
+	}
+}
+
+func (ks *keyspace) publishExpiration(key string, field Value, d deadline) {
+	for _, s := range ks.e.subscriptions {
+		s.add(Expiration{ks.index, strings.Clone(key), Value{strings.Clone(field.Text), field.Exists}, time.UnixMilli(int64(d))})
+	}
+}

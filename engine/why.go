@@ -1,0 +1,130 @@
+package engine
+
+import (
+	"fmt"
+	"time"
+)
+
+// A Cause is what removed a key or a field, or its TTL.
+type Cause uint8
+
+// The causes. The last two remove only the TTL.
+const (
+	CauseUnknown       Cause = iota // the history holds nothing
+	CauseExpired                    // a command found it past its deadline
+	CauseSwept                      // the sweep found it past its deadline
+	CauseDeleted                    // by DEL or its like, or by a deadline in the past
+	CauseEmptied                    // its last element was removed
+	CauseFieldsExpired              // its last field expired
+	CauseRenamed                    // it has another name now
+	CauseMoved                      // it is in another database now
+	CauseFlushed                    // with its whole database
+	CauseOverwritten                // a new value without a TTL replaced it
+	CausePersisted                  // by PERSIST or its like
+)
+
+// String returns a name for programs, such as "expired_by_sweep".
+func (c Cause) String() string {
+	return [...]string{
+		"unknown", "expired_lazily", "expired_by_sweep", "deleted", "emptied", "fields_expired",
+		"renamed", "moved", "flushed", "ttl_cleared_by_overwrite", "ttl_cleared_by_persist",
+	}[c]
+}
+
+// Expired reports whether the cause is the passing of a deadline.
+func (c Cause) Expired() bool { return c == CauseExpired || c == CauseSwept || c == CauseFieldsExpired }
+
+// An Origin is who did something. The zero Origin is a call through the Go API, or the sweep.
+type Origin struct {
+	Command string // in upper case
+	Client  int64  // the id that CLIENT ID gives, or 0 if it is not known
+}
+
+func (o Origin) String() string {
+	switch {
+	case o.Command == "":
+		return "the Go API"
+	case o.Client == 0:
+		return o.Command
+	}
+	return fmt.Sprintf("%s from client %d", o.Command, o.Client)
+}
+
+// A Removal tells what last removed a key or a field, or its TTL.
+type Removal struct {
+	Cause Cause
+	At    time.Time     // when it happened
+	Age   time.Duration // how long ago that was, when asked
+	By    Origin
+	// OfField is set if it happened to a field, rather than to its whole key.
+	OfField bool
+	// Deadline is the deadline that it had, or the zero time.
+	Deadline time.Time
+	// TTLSetBy is who set that deadline. It is known for keys, not for fields.
+	TTLSetBy Origin
+}
+
+// String tells it in words, such as "expired 3s ago; its TTL was set by SET from client 7".
+func (r Removal) String() string {
+	var text string
+	switch r.Cause {
+	case CauseUnknown:
+		return "unknown"
+	case CauseFieldsExpired:
+		return fmt.Sprintf("its last field expired %v ago", r.Age)
+	case CauseExpired, CauseSwept:
+		text = fmt.Sprintf("expired %v ago", r.Age+r.At.Sub(r.Deadline))
+	case CauseOverwritten, CausePersisted:
+		text = fmt.Sprintf("TTL cleared %v ago by %v", r.Age, r.By)
+	default:
+		text = fmt.Sprintf("%v %v ago by %v", r.Cause, r.Age, r.By)
+	}
+	if !r.Deadline.IsZero() && !r.OfField {
+		text += fmt.Sprint("; its TTL was set by ", r.TTLSetBy)
+	}
+	return text
+}
+
+// Why tells what last removed a key or its TTL, even if the key exists again.
+// The history holds the latest 16,384 removals at least, fewer if their names
+// average over 64 bytes, and no values. For anything else the cause is unknown.
+func (db *DB) Why(key string) Removal {
+	ks := db.lock()
+	defer db.unlock()
+	ks.peek(key)
+	return ks.why(key, func(r record, _ []byte) bool { return !r.isField })
+}
+
+// WhyField is [DB.Why] for a field. If the whole key went later than the field, it tells of that.
+func (db *DB) WhyField(key, field string) Removal {
+	ks := db.lock()
+	defer db.unlock()
+	if it := ks.peek(key); it.Exists() && typeOf(it) == TypeHash {
+		ks.liveHash(it, field)
+	}
+	return ks.why(key, func(r record, name []byte) bool {
+		switch r.cause {
+		case CauseEmptied, CauseFieldsExpired, CausePersisted:
+			if !r.isField {
+				return false
+			}
+		default:
+		}
+		return !r.isField || string(name) == field
+	})
+}
+
+func (ks *keyspace) why(key string, accept func(record, []byte) bool) Removal {
+	r, ok := ks.e.history.latest(ks.id, key, accept)
+	if !ok {
+		return Removal{}
+	}
+	at := time.UnixMilli(int64(r.at))
+	removal := Removal{
+		Cause: r.cause, At: at, Age: time.UnixMilli(int64(ks.e.now)).Sub(at), By: r.by.export(), OfField: r.isField,
+	}
+	if r.deadline != never {
+		removal.Deadline, removal.TTLSetBy = time.UnixMilli(int64(r.deadline)), unpackOrigin(r.ttlSetBy).export()
+	}
+	return removal
+}

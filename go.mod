@@ -1,0 +1,20 @@
+module github.com/sellby-dev/sellby
+
+go 1.26.0
+
+require (
+	github.com/google/btree v1.1.3
+	github.com/sigurn/crc16 v0.0.0-20211026045750-20ab5afb07e3
+	github.com/spf13/cobra v1.10.2
+	github.com/spf13/pflag v1.1.0
+	github.com/tidwall/redcon v1.6.4
+	github.com/zeebo/xxh3 v1.2.1
+	golang.org/x/sync v0.25.0
+)
+
+require (
+	github.com/inconshreveable/mousetrap v1.1.0 // indirect
+	github.com/tidwall/btree v1.8.2 // indirect
+	github.com/tidwall/match v1.1.1 // indirect
+	golang.org/x/sys v0.30.0 // indirect
+)
