@@ -1,0 +1,161 @@
+package command
+
+import (
+	"runtime/debug"
+	"time"
+
+	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/server/resp"
+)
+
+// The engine is locked once for a batch of pipelined commands. These bound how
+// long others wait for it.
+const (
+	maxBatch       = engine.PrefetchBatch
+	maxBatchOutput = 256 << 10
+	maxBatchTime   = time.Millisecond
+
+	maxKeptWords = 4096 // a longer buffer is not kept for reuse
+)
+
+// A request is a command that has been read ahead.
+type request struct {
+	cmd   *command // nil if unknown
+	words []string
+	start resp.Position
+}
+
+// A batch is the commands that are run under one lock.
+type batch struct {
+	requests []request
+	words    []string
+	keys     []string // the first of each request that has any
+	// A pipeline tends to repeat a command, so the last lookup is remembered.
+	lastName    []byte
+	lastCommand *command
+}
+
+// read takes up to limit whole commands. It reports a bad frame only once no good one precedes it.
+func (b *batch) read(input *resp.Framer, version Version, limit int) error {
+	b.requests, b.words, b.keys = b.requests[:0], b.words[:0], b.keys[:0]
+	for len(b.requests) < limit {
+		start, first := input.Position(), len(b.words)
+		var err error
+		if b.words, err = input.Next(b.words); len(b.words) == first {
+			if len(b.requests) > 0 {
+				return nil
+			}
+			return err
+		}
+		words := b.words[first:]
+		cmd := b.find(version, words)
+		b.requests = append(b.requests, request{cmd, words, start})
+		if cmd != nil && cmd.keys.step > 0 && cmd.keys.first < len(words) {
+			b.keys = append(b.keys, words[cmd.keys.first])
+		}
+	}
+	return nil
+}
+
+func (b *batch) find(version Version, words []string) *command {
+	if string(b.lastName) == words[0] {
+		return b.lastCommand
+	}
+	cmd := find(version, words)
+	if cmd != nil && cmd.nameWords == 1 && cmd.subcommands == nil {
+		b.lastName, b.lastCommand = append(b.lastName[:0], words[0]...), cmd
+	}
+	return cmd
+}
+
+// forget drops the words, which would keep an outgrown read buffer alive.
+func (b *batch) forget() {
+	clear(b.requests)
+	clear(b.keys)
+	if clear(b.words); cap(b.words) > maxKeptWords {
+		b.words = nil
+	}
+}
+
+// Run executes a batch of the commands in input and queues their replies. It
+// reports whether to call it again before reading more.
+func (s *Session) Run(input *resp.Framer) (more bool) {
+	if s.parked.Load() || s.closing.Load() {
+		return false
+	}
+	limit := maxBatch
+	if input.Restricted = !s.authenticated; input.Restricted {
+		limit = 1 // the next command may lift the restriction
+	}
+	err := s.batch.read(input, s.hub.version, limit)
+	requests := s.batch.requests
+	if err != nil {
+		var w resp.Writer
+		w.Error(err.Error())
+		s.peer.Queue(w.Buf)
+		s.closing.Store(true)
+	}
+	if len(requests) == 0 {
+		return false
+	}
+	if done := s.runBatch(requests); done < len(requests) {
+		input.Rewind(requests[done].start)
+	}
+	s.batch.forget()
+	return input.Buffered() > 0
+}
+
+// runBatch returns how many of the requests it got through.
+func (s *Session) runBatch(requests []request) (done int) {
+	h := s.hub
+	h.gate.Lock()
+	defer h.gate.Unlock()
+	defer s.survivePanic()
+	if h.gate.busy != nil {
+		s.answerWhileBusy(requests[0])
+		return 1
+	}
+
+	tx := h.engine.Begin()
+	defer func() {
+		h.current = nil
+		s.queueReplies()
+		tx.End()
+	}()
+	s.tx = tx
+	began := tx.Now()
+	s.lastActive = began
+	if len(requests) > 1 {
+		tx.Prefetch(s.dbIndex, s.batch.keys)
+	}
+	for i := range requests {
+		if s.closing.Load() || s.parked.Load() || len(s.w.Buf) > maxBatchOutput {
+			return i
+		}
+		r := &requests[i]
+		h.current = s
+		consumed := s.dispatch(r.cmd, r.words)
+		s.endCommand()
+		if !consumed {
+			return i
+		}
+		if len(h.waiting.ready) > 0 {
+			h.waiting.serve(tx)
+		}
+		if r.cmd != nil && !r.cmd.is(fast|brief) && i+1 < len(requests) {
+			if tx.Tick(); tx.Now().Sub(began) > maxBatchTime {
+				return i + 1
+			}
+		}
+	}
+	return len(requests)
+}
+
+// survivePanic makes a bug in a handler cost only the connection that met it.
+func (s *Session) survivePanic() {
+	if cause := recover(); cause != nil {
+		s.hub.config.Logger.Error("closing a connection after a panic",
+			"client", s.id, "panic", cause, "stack", string(debug.Stack()))
+		s.closing.Store(true)
+	}
+}

@@ -1,0 +1,81 @@
+package command
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/engine/glob"
+)
+
+func init() {
+	const flags = admin | noScript | anyState
+	register("admin", []row{
+		{"config|get", -3, flags, noKeys, base, configGet},
+		{"config|set", -4, flags, noKeys, base, configSet},
+		{"config|resetstat", 2, flags, noKeys, base, configResetStat},
+	})
+}
+
+func (h *Hub) setting(p *parameter) string {
+	if p.get != nil {
+		return p.get(h)
+	}
+	if value, ok := h.settings[p.names[0]]; ok {
+		return value
+	}
+	return p.initial
+}
+
+func configGet(c *call) error {
+	patterns := c.rest()
+	var found []engine.Pair
+	for i := range parameters {
+		for _, name := range parameters[i].names {
+			if slices.ContainsFunc(patterns, func(p string) bool { return glob.Match(strings.ToLower(p), name) }) {
+				found = append(found, engine.Pair{Name: name, Value: c.hub.setting(&parameters[i])})
+			}
+		}
+	}
+	return c.pairMap(found, nil)
+}
+
+// configSet checks every value before it applies any.
+func configSet(c *call) error {
+	if c.left()%2 != 0 {
+		return errSyntax
+	}
+	values := map[*parameter]string{}
+	for _, pair := range c.paired(cloned(c.rest())) {
+		i := slices.IndexFunc(parameters, func(p parameter) bool { return slices.Contains(p.names, strings.ToLower(pair.Name)) })
+		if i < 0 {
+			return failf("ERR Unknown option or number of arguments for CONFIG SET - '%s'", pair.Name)
+		}
+		p := &parameters[i]
+		value, err := p.parse(pair.Value)
+		if _, repeated := values[p]; repeated {
+			err = failure("duplicate parameter")
+		}
+		if err != nil {
+			return failf("ERR CONFIG SET failed (possibly related to argument '%s') - %v", pair.Name, err)
+		}
+		values[p] = value
+	}
+	if c.hub.settings == nil {
+		c.hub.settings = map[string]string{}
+	}
+	for p, value := range values {
+		if c.hub.settings[p.names[0]] = value; p.apply != nil {
+			p.apply(c, value)
+		}
+	}
+	return c.ok(nil)
+}
+
+func configResetStat(c *call) error {
+	c.tx.ResetStats()
+	c.hub.counts = counts{}
+	c.hub.registry.accepted.Store(0)
+	c.hub.registry.rejected.Store(0)
+	return c.ok(nil)
+}

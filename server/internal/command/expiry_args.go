@@ -1,0 +1,109 @@
+package command
+
+import (
+	"math"
+
+	"github.com/sellby-dev/sellby/engine"
+)
+
+// A timing is one of the ways in which a command gives a TTL.
+type timing uint8
+
+const (
+	noTiming timing = iota
+	inSeconds
+	inMillis
+	atSeconds
+	atMillis
+	keepTTL
+	persistTTL
+)
+
+func timingOf(option string) timing {
+	switch option {
+	case "EX":
+		return inSeconds
+	case "PX":
+		return inMillis
+	case "EXAT":
+		return atSeconds
+	case "PXAT":
+		return atMillis
+	case "KEEPTTL":
+		return keepTTL
+	case "PERSIST":
+		return persistTTL
+	}
+	return noTiming
+}
+
+// timed reports whether a number goes with the timing.
+func (t timing) timed() bool { return inSeconds <= t && t <= atMillis }
+
+// An expiryArg is a TTL as it was sent. Redis reads the number only after the other options.
+type expiryArg struct {
+	timing timing
+	word   string
+}
+
+// expiryOption reads the rest of an option that gives a TTL, and reports whether
+// it was one. Besides the four with a number it takes only untimed. The same
+// option may come again, but no other.
+func (c *call) expiryOption(x *expiryArg, option string, untimed timing) bool {
+	t := timingOf(option)
+	if !t.timed() && t != untimed || x.timing != noTiming && x.timing != t {
+		return false
+	}
+	if x.timing = t; t.timed() {
+		x.word = c.next()
+	}
+	return true
+}
+
+// expiry converts a TTL for the engine, which judges whether it is in range.
+func (c *call) expiry(x expiryArg) engine.Expiry {
+	switch x.timing {
+	case noTiming:
+		return engine.Expiry{}
+	case keepTTL:
+		return engine.KeepTTL
+	case persistTTL:
+		return engine.NoExpiry
+	default:
+	}
+	n := c.parseInt(x.word, errNotInteger)
+	if x.timing == inSeconds || x.timing == atSeconds {
+		if n > math.MaxInt64/1000 || n < math.MinInt64/1000 {
+			c.fail(engine.ErrInvalidExpiry)
+		}
+		n *= 1000
+	}
+	if x.timing >= atSeconds {
+		return engine.AtUnixMilli(n)
+	}
+	return engine.InMillis(n)
+}
+
+// fieldExpiry is expiry for fields, where the range is checked before the arguments that follow.
+func (c *call) fieldExpiry(x expiryArg) engine.Expiry {
+	if x.timing.timed() && c.parseInt(x.word, errNotInteger) < 0 {
+		c.fail(engine.ErrNegativeFieldExpiry)
+	}
+	expiry := c.expiry(x)
+	c.fail(c.tx.CheckFieldExpiry(expiry))
+	return expiry
+}
+
+func conditionOf(option string) engine.Condition {
+	switch option {
+	case "NX":
+		return engine.NX
+	case "XX":
+		return engine.XX
+	case "GT":
+		return engine.GT
+	case "LT":
+		return engine.LT
+	}
+	return engine.Always
+}

@@ -1,0 +1,163 @@
+// Package command runs Redis commands against an engine: their table, their
+// syntax, and the state of each client. What a command does to data is the
+// engine's business, and how bytes travel is the server's.
+package command
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"maps"
+	"net"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/server/internal/fault"
+	"github.com/sellby-dev/sellby/server/internal/pubsub"
+	"github.com/sellby-dev/sellby/server/internal/tracking"
+)
+
+// Config is what a [Hub] is made with. The server's Config describes the settings.
+type Config struct {
+	Version     Version
+	Cluster     bool
+	Replica     bool
+	Password    string
+	Users       map[string]string
+	Unprotected bool
+	LogCommands bool
+	Logger      *slog.Logger
+	// Shutdown is called for SHUTDOWN. It must not wait.
+	Shutdown func()
+	// Addr returns the address that clients are told to reach the server at, or nil.
+	Addr func() *net.TCPAddr
+}
+
+// A Hub is what the clients of one server share.
+type Hub struct {
+	engine  *engine.Engine
+	config  Config
+	version Version
+	started time.Time
+	// lifetime ends with Interrupt, which stops any script.
+	lifetime context.Context
+	end      context.CancelFunc
+
+	// These are needed to accept a client, which must not wait for a script.
+	access     atomic.Pointer[access]
+	maxClients atomic.Int64
+	registry   registry
+
+	gate gate
+
+	// The engine's lock guards the rest.
+	current  *Session // whose command is running
+	replica  bool
+	master   master
+	settings map[string]string // that CONFIG SET has changed
+	events   pubsub.Events
+	broker   pubsub.Broker
+	tracking tracking.Table
+	waiting  waitingRoom
+	monitors []*Session
+	faults   fault.List
+	log      commandLog
+	scripts  scripts
+	counts   counts
+}
+
+type counts struct {
+	commands, errors int64
+}
+
+// NewHub returns a hub on an engine.
+func NewHub(e *engine.Engine, config Config) *Hub {
+	h := &Hub{engine: e, config: config, version: config.Version, replica: config.Replica, master: defaultMaster, started: time.Now()}
+	h.lifetime, h.end = context.WithCancel(context.Background())
+	h.access.Store(&access{password: config.Password, users: maps.Clone(config.Users), protected: !config.Unprotected})
+	h.maxClients.Store(defaultMaxClients)
+	h.gate.threshold = defaultBusyThreshold
+	return h
+}
+
+// Interrupt stops the script that is running, and any later one.
+func (h *Hub) Interrupt() { h.end() }
+
+// Close detaches the hub from its engine, once its sessions are closed.
+func (h *Hub) Close() { h.locked(func(tx *engine.Tx) { tx.Unobserve(h) }) }
+
+func (h *Hub) locked(f func(*engine.Tx)) {
+	tx := h.engine.Begin()
+	defer tx.End()
+	f(tx)
+}
+
+// SetReplica makes the server refuse writes as a replica does, or accept them again.
+func (h *Hub) SetReplica(replica bool) {
+	h.locked(func(tx *engine.Tx) { h.setReplica(tx, replica) })
+}
+
+// Changed implements [engine.Observer]. A hub observes its engine only once a
+// client needs it to, so that plain commands pay nothing for events.
+func (h *Hub) Changed(c engine.Change) {
+	if h.events != 0 {
+		h.broker.Notify(h.events, c)
+	}
+	h.waiting.changed(c)
+	if h.tracking.Clients() > 0 {
+		h.invalidate(c)
+	}
+}
+
+// Settle implements [engine.Observer].
+func (h *Hub) Settle(tx *engine.Tx) {
+	h.waiting.serve(tx)
+	h.tracking.Broadcast()
+}
+
+// A registry lists the connected clients.
+type registry struct {
+	mu       sync.Mutex
+	sessions map[int64]*Session
+	lastID   int64
+
+	accepted, rejected atomic.Int64
+}
+
+// add gives a session its id, unless there are limit sessions already.
+func (r *registry) add(s *Session, limit int64) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if int64(len(r.sessions)) >= limit {
+		return false
+	}
+	if r.sessions == nil {
+		r.sessions = map[int64]*Session{}
+	}
+	r.lastID++
+	s.id, r.sessions[r.lastID] = r.lastID, s
+	r.accepted.Add(1)
+	return true
+}
+
+func (r *registry) remove(s *Session) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.sessions, s.id)
+}
+
+func (r *registry) find(id int64) *Session {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.sessions[id]
+}
+
+// all returns the sessions, oldest first.
+func (r *registry) all() []*Session {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.SortedFunc(maps.Values(r.sessions), func(a, b *Session) int { return cmp.Compare(a.id, b.id) })
+}

@@ -1,0 +1,63 @@
+package command
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sellby-dev/sellby/server/resp"
+)
+
+func init() {
+	register("admin", []row{{"monitor", 1, admin | noScript | anyState, noKeys, base, monitor}})
+}
+
+func monitor(c *call) error {
+	if c.indivisible {
+		return failure("ERR MONITOR isn't allowed for DENY BLOCKING client")
+	}
+	if !c.monitoring {
+		c.monitoring, c.hub.monitors = true, append(c.hub.monitors, c.Session)
+		c.w.OK()
+	}
+	return nil
+}
+
+func (h *Hub) showMonitors(s *Session, cmd *command, words []string) {
+	if !cmd.is(admin | skipMonitor) {
+		h.showMonitorsNow(s, cmd, words)
+	}
+}
+
+// showMonitorsNow is for the commands that choose their own moment. A session without a peer is a script's.
+func (h *Hub) showMonitorsNow(s *Session, cmd *command, words []string) {
+	if len(h.monitors) == 0 {
+		return
+	}
+	source, now := "lua", s.tx.Now()
+	if s.peer != nil {
+		source = s.peer.RemoteAddr().String()
+	}
+	line := fmt.Appendf(nil, "+%d.%06d [%d %s]", now.Unix(), now.Nanosecond()/1000, s.dbIndex, source)
+	for _, word := range redacted(cmd, words) {
+		line = appendQuoted(append(line, ' '), word)
+	}
+	line = append(line, "\r\n"...)
+	for _, m := range h.monitors {
+		m.pushAs(resp.Status, line)
+	}
+}
+
+// appendQuoted quotes bytes as redis-cli does, in printable ASCII.
+func appendQuoted(dst []byte, s string) []byte {
+	dst = append(dst, '"')
+	for _, c := range []byte(s) {
+		if i := strings.IndexByte("\"\\\n\r\t\a\b", c); i >= 0 {
+			dst = append(dst, '\\', `"\nrtab`[i])
+		} else if c < ' ' || c > '~' {
+			dst = fmt.Appendf(dst, `\x%02x`, c)
+		} else {
+			dst = append(dst, c)
+		}
+	}
+	return append(dst, '"')
+}

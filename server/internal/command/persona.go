@@ -1,0 +1,31 @@
+package command
+
+// laterOptions lists, by command, the options that came after the command itself.
+var laterOptions = map[string]map[string]Version{
+	"set":         {"IFEQ": v8_4, "IFNE": v8_4, "IFDEQ": v8_4, "IFDNE": v8_4},
+	"hscan":       {"NOVALUES": v7_4},
+	"client|kill": {"MAXAGE": v7_4},
+	"shutdown":    {"NOW": v7_0, "FORCE": v7_0, "ABORT": v7_0},
+}
+
+// narrowerArities lists the commands that took a fixed number of words before a version.
+var narrowerArities = map[string]struct {
+	words  int
+	before Version
+}{
+	"expire":     {3, v7_0},
+	"pexpire":    {3, v7_0},
+	"expireat":   {3, v7_0},
+	"pexpireat":  {3, v7_0},
+	"config|get": {3, v7_0},
+	"config|set": {4, v7_0},
+}
+
+func (h *Hub) hasOption(cmd *command, option string) bool {
+	return laterOptions[cmd.name][option] <= h.version
+}
+
+func (h *Hub) acceptsInVersion(cmd *command, words int) bool {
+	old := narrowerArities[cmd.name]
+	return h.version >= old.before || words == old.words
+}

@@ -1,0 +1,137 @@
+package command
+
+import "github.com/sellby-dev/sellby/engine"
+
+// Each of these takes the results of an engine call, and writes them or returns its error.
+
+func (c *call) ok(err error) error {
+	if err == nil {
+		c.w.OK()
+	}
+	return err
+}
+
+func (c *call) count(n int, err error) error { return c.integer(int64(n), err) }
+
+// integer writes nil for ErrNotFound.
+func (c *call) integer(n int64, err error) error {
+	if err == nil {
+		c.w.Int64(n)
+	}
+	return c.orNull(err)
+}
+
+// flag writes 1 or 0.
+func (c *call) flag(yes bool, err error) error {
+	if yes {
+		return c.integer(1, err)
+	}
+	return c.integer(0, err)
+}
+
+// bulk writes nil for ErrNotFound.
+func (c *call) bulk(s string, err error) error {
+	if err == nil {
+		c.w.Bulk(s)
+	}
+	return c.orNull(err)
+}
+
+// double writes nil for ErrNotFound.
+func (c *call) double(f float64, err error) error {
+	if err == nil {
+		c.w.Double(f)
+	}
+	return c.orNull(err)
+}
+
+func (c *call) orNull(err error) error {
+	if err == engine.ErrNotFound {
+		c.w.Null()
+		return nil
+	}
+	return err
+}
+
+func (c *call) bulks(texts []string, err error) error {
+	if err == nil {
+		c.w.Bulks(texts...)
+	}
+	return err
+}
+
+func (c *call) value(v engine.Value, err error) error {
+	if err == nil && !v.Exists {
+		err = engine.ErrNotFound
+	}
+	return c.bulk(v.Text, err)
+}
+
+func (c *call) values(values []engine.Value, err error) error {
+	return array(c, values, err, func(v engine.Value) { _ = c.value(v, nil) })
+}
+
+// array writes the elements, each as one reply.
+func array[T any](c *call, elements []T, err error, write func(T)) error {
+	if err == nil {
+		c.w.Array(len(elements))
+		for _, element := range elements {
+			write(element)
+		}
+	}
+	return err
+}
+
+// tuples writes elements of two replies each: flat in RESP2, and as an array each in RESP3.
+func tuples[T any](c *call, elements []T, err error, write func(T)) error {
+	if !c.w.RESP3 {
+		return flat(c, elements, err, write)
+	}
+	return array(c, elements, err, func(element T) {
+		c.w.Array(2)
+		write(element)
+	})
+}
+
+// flat writes elements of two replies each as one array.
+func flat[T any](c *call, elements []T, err error, write func(T)) error {
+	if err == nil {
+		c.w.Array(2 * len(elements))
+		for _, element := range elements {
+			write(element)
+		}
+	}
+	return err
+}
+
+// statusSet writes a set of simple strings.
+func (c *call) statusSet(texts []string) {
+	c.w.Set(len(texts))
+	for _, s := range texts {
+		c.w.Status(s)
+	}
+}
+
+// textEntry, intEntry and optionalEntry write one entry of a map.
+func (c *call) textEntry(name, value string) { c.optionalEntry(name, value, true) }
+
+func (c *call) intEntry(name string, value int64) {
+	c.w.Bulk(name)
+	c.w.Int64(value)
+}
+
+func (c *call) optionalEntry(name, value string, present bool) {
+	c.w.Bulk(name)
+	_ = c.value(engine.Value{Text: value, Exists: present}, nil)
+}
+
+// bulkSet writes a set of strings.
+func (c *call) bulkSet(texts []string, err error) error {
+	if err == nil {
+		c.w.Set(len(texts))
+		for _, s := range texts {
+			c.w.Bulk(s)
+		}
+	}
+	return err
+}

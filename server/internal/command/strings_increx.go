@@ -1,0 +1,102 @@
+package command
+
+import (
+	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/engine/number"
+	"github.com/sellby-dev/sellby/server/resp"
+)
+
+// increxArgs is the options of INCREX. The bounds stay words until it is known which type they have.
+type increxArgs struct {
+	byInt, low, high *string
+	byFloat          *engine.Decimal
+	expiry           engine.Expiry
+	saturate, enx    bool
+}
+
+func (c *call) increxArgs() (a increxArgs) {
+	var x expiryArg
+	for c.more() {
+		switch option := c.option(); {
+		case option == "BYINT" && a.byInt == nil && a.byFloat == nil:
+			a.byInt = new(c.next())
+			c.parseInt(*a.byInt, failure("ERR Increment is not an integer or out of range"))
+		case option == "BYFLOAT" && a.byInt == nil && a.byFloat == nil:
+			a.byFloat = c.decimal(new(c.next()), "Increment")
+			if f, ok := number.ParseLong(string(*a.byFloat)); ok && f.IsInf() {
+				c.fail(engine.ErrInfiniteIncrement)
+			}
+		case option == "LBOUND" && a.low == nil:
+			a.low = new(c.next())
+		case option == "UBOUND" && a.high == nil:
+			a.high = new(c.next())
+		case option == "SATURATE" && !a.saturate:
+			a.saturate = true
+		case option == "ENX" && !a.enx && x.timing != persistTTL:
+			a.enx = true
+		case x.timing == noTiming && (option != "PERSIST" || !a.enx) && c.expiryOption(&x, option, persistTTL):
+		default:
+			c.fail(errSyntax)
+		}
+	}
+	if a.enx && !x.timing.timed() {
+		c.fail(failure("ERR ENX flag requires an expiration"))
+	}
+	a.expiry = c.expiry(x)
+	c.fail(c.tx.CheckExpiry(a.expiry))
+	return a
+}
+
+// decimal checks a word that may be absent.
+func (c *call) decimal(word *string, name string) *engine.Decimal {
+	if word == nil {
+		return nil
+	}
+	if _, ok := number.ParseLong(*word); !ok {
+		c.fail(failf("ERR %s is not a valid float", name))
+	}
+	return (*engine.Decimal)(word)
+}
+
+// optionalInt reads a word that may be absent.
+func (c *call) optionalInt(word *string, name string) *int64 {
+	if word == nil {
+		return nil
+	}
+	n, ok := number.ParseInt(*word)
+	if !ok {
+		c.fail(failf("ERR %s is not an integer or out of range", name))
+	}
+	return &n
+}
+
+func increx(c *call) error {
+	key, a := c.next(), c.increxArgs()
+	if a.byFloat != nil {
+		return increxFloat(c, key, a)
+	}
+	step := engine.Increment[int64]{
+		By: 1, Min: c.optionalInt(a.low, "LBOUND"), Max: c.optionalInt(a.high, "UBOUND"),
+		Saturate: a.saturate, Expiry: a.expiry, OnlyIfNoTTL: a.enx,
+	}
+	if err := c.done(); err != nil {
+		return err
+	}
+	if a.byInt != nil {
+		step.By, _ = number.ParseInt(*a.byInt)
+	}
+	value, added, err := c.db.IncrEx(key, step)
+	return array(c, []int64{value, added}, err, c.w.Int64)
+}
+
+func increxFloat(c *call, key string, a increxArgs) error {
+	step := engine.Increment[engine.Decimal]{
+		By: *a.byFloat, Min: c.decimal(a.low, "LBOUND"), Max: c.decimal(a.high, "UBOUND"),
+		Saturate: a.saturate, Expiry: a.expiry, OnlyIfNoTTL: a.enx,
+	}
+	if err := c.done(); err != nil {
+		return err
+	}
+	value, added, err := c.db.IncrExFloat(key, step)
+	return array(c, []engine.Decimal{value, added}, err, func(d engine.Decimal) { c.w.Number(resp.Double, string(d)) })
+}

@@ -1,0 +1,189 @@
+package command
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/engine/number"
+)
+
+// A row declares a command. Everything but its own syntax and work follows from
+// it: arity errors, queueing, COMMAND, replica and cluster checks, tracking and the docs.
+type row struct {
+	name  string // in lower case; a subcommand is "container|name"
+	arity int    // the number of words, name included, or minus the least number
+	flags flags
+	keys  keySpec
+	since Version // the first Redis to have it
+	run   func(*call) error
+}
+
+type flags uint32
+
+// The flags up to noKeyCheck are Redis's, in the order of flagNames.
+const (
+	write flags = 1 << iota
+	readonly
+	denyOOM
+	admin
+	pubSub
+	noScript
+	blocking
+	loading
+	stale
+	skipMonitor
+	skipSlowlog
+	fast
+	noAuth
+	noMandatoryKeys
+	noMulti
+	allowBusy
+
+	brief          // takes so little time that, like a fast command, it needs no new clock reading after it
+	unqueued       // runs at once inside MULTI
+	whenSubscribed // is allowed on a RESP2 connection that has subscriptions
+	lockFree       // does not use the engine, and so can be served while a script is busy
+	untracked      // does not read its keys itself, though it is read-only
+
+	anyState = loading | stale
+)
+
+var flagNames = []string{
+	"write", "readonly", "denyoom", "admin", "pubsub", "noscript", "blocking", "loading", "stale",
+	"skip_monitor", "skip_slowlog", "fast", "no_auth", "no_mandatory_keys", "no_multi", "allow_busy",
+}
+
+// A keySpec says which words of a command are keys.
+type keySpec struct {
+	first, last, step int // a fixed range; a negative last counts from the end
+	// find appends the keys that are not at fixed positions. It must cope with any words.
+	find func(dst, words []string) []string
+}
+
+var (
+	noKeys  = keySpec{}
+	oneKey  = keyRange(1, 1)
+	twoKeys = keyRange(1, 2)
+	allKeys = keyRange(1, -1)
+)
+
+func keyRange(first, last int) keySpec { return keySpec{first: first, last: last, step: 1} }
+
+// counted adds the keys that follow a count at a position, one every step words.
+func (k keySpec) counted(at, step int) keySpec {
+	k.find = func(dst, words []string) []string {
+		if n, ok := number.ParseInt(words[at]); ok && n <= int64((len(words)-at-1)/step) {
+			for i := range int(n) {
+				dst = append(dst, words[at+1+i*step])
+			}
+		}
+		return dst
+	}
+	return k
+}
+
+// appendKeys appends the keys among words, which satisfy the command's arity.
+func (k keySpec) appendKeys(dst, words []string) []string {
+	last := k.last
+	if last < 0 {
+		last += len(words)
+	}
+	for i := k.first; k.step > 0 && i <= last; i += k.step {
+		dst = append(dst, words[i])
+	}
+	if k.find != nil {
+		dst = k.find(dst, words)
+	}
+	return dst
+}
+
+// A command is a row with what follows from it.
+type command struct {
+	row
+	family      string
+	operation   engine.Operation
+	nameWords   int
+	subcommands map[string]*command
+}
+
+var commands = map[string]*command{}
+
+// register adds a family's rows to the table. A subcommand needs no row for its
+// container, and HELP is added to each.
+func register(family string, rows []row) {
+	for _, r := range rows {
+		cmd := &command{row: r, family: family, operation: engine.NewOperation(r.name), nameWords: 1}
+		name, sub, nested := strings.Cut(r.name, "|")
+		if !nested {
+			commands[name] = cmd
+			continue
+		}
+		if commands[name] == nil {
+			register(family, []row{{name, -2, 0, noKeys, r.since, nil}})
+		}
+		container := commands[name]
+		if container.subcommands == nil {
+			container.subcommands = map[string]*command{}
+			register(family, []row{{name + "|help", 2, anyState, noKeys, container.since, help}})
+		}
+		cmd.nameWords, container.subcommands[sub] = 2, cmd
+	}
+}
+
+func (cmd *command) is(f flags) bool { return cmd.flags&f != 0 }
+
+func (cmd *command) accepts(words int) bool {
+	return words == cmd.arity || cmd.arity < 0 && words >= -cmd.arity
+}
+
+func (cmd *command) container() string {
+	name, _, _ := strings.Cut(cmd.name, "|")
+	return name
+}
+
+// named looks a name up in any letter case.
+func named(table map[string]*command, name string) *command {
+	var lower [24]byte
+	if len(name) > len(lower) {
+		return nil
+	}
+	for i := range len(name) {
+		if lower[i] = name[i]; name[i]-'A' < 26 {
+			lower[i] += 'a' - 'A'
+		}
+	}
+	return table[string(lower[:len(name)])]
+}
+
+// find returns the command that words call in a version of Redis, or nil. For
+// an unknown subcommand it returns the container.
+func find(version Version, words []string) *command {
+	cmd := named(commands, words[0])
+	if cmd == nil || cmd.since > version {
+		return nil
+	}
+	if cmd.subcommands != nil && len(words) > 1 {
+		if sub := named(cmd.subcommands, words[1]); sub != nil && sub.since <= version {
+			return sub
+		}
+	}
+	return cmd
+}
+
+// listed returns those of a table's commands that a version of Redis has, by name.
+func listed(table map[string]*command, version Version) []*command {
+	list := slices.SortedFunc(maps.Values(table), func(a, b *command) int { return strings.Compare(a.name, b.name) })
+	return slices.DeleteFunc(list, func(cmd *command) bool { return cmd.since > version })
+}
+
+// lookup returns the command whose name is exactly these words, or nil.
+func lookup(version Version, name []string) *command {
+	if len(name) > 0 {
+		if cmd := find(version, name); cmd != nil && cmd.nameWords == len(name) {
+			return cmd
+		}
+	}
+	return nil
+}

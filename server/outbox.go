@@ -1,0 +1,141 @@
+package server
+
+import (
+	"sync"
+
+	"github.com/sellby-dev/sellby/server/resp"
+)
+
+const (
+	// maxUnsentPushes is how far a subscriber may fall behind, as in Redis.
+	maxUnsentPushes = 32 << 20
+	// A larger buffer is not kept for reuse.
+	maxKeptBuffer = 2 << 20
+)
+
+// An outbox holds a connection's unsent output. Nobody who adds to it waits
+// for the client: what the connection does not take at once is left to a
+// goroutine that lives only until it has caught up.
+type outbox struct {
+	conn *conn
+
+	mu       sync.Mutex
+	pending  []byte
+	spare    []byte
+	inFlight int  // bytes being written
+	sending  bool // someone is writing, and will go on until nothing is pending
+	stopped  bool
+	senders  sync.WaitGroup
+}
+
+func (o *outbox) Unsent() int {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return len(o.pending) + o.inFlight
+}
+
+func (o *outbox) Queue(replies []byte) []byte {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	switch {
+	case !o.admits(len(replies), resp.MaxUnsent):
+	case len(o.pending) == 0:
+		o.pending, replies = replies, o.pending
+	default:
+		o.pending = append(o.pending, replies...)
+	}
+	return reusable(replies)
+}
+
+func (o *outbox) Push(kind resp.Kind, message []byte) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.admits(len(message), maxUnsentPushes) {
+		o.pending = append(append(o.pending, byte(kind)), message[1:]...)
+		if !o.sending {
+			o.sendInBackground(nil)
+		}
+	}
+}
+
+// admits reports whether size more bytes may be queued, and drops the client if they would pass the limit.
+func (o *outbox) admits(size, limit int) bool {
+	if !o.stopped && len(o.pending)+o.inFlight+size > limit {
+		o.stopped, o.pending = true, nil
+		o.conn.drop("it does not read its output")
+	}
+	return !o.stopped
+}
+
+// flush sends what is pending. Only the connection's goroutine calls it.
+func (o *outbox) flush() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.sending || len(o.pending) == 0 {
+		return
+	}
+	o.sending = true
+	if rest := o.write(o.take(), o.conn.transport.TryWrite); len(rest)+len(o.pending) > 0 {
+		o.sendInBackground(rest)
+	} else {
+		o.sending = false
+	}
+}
+
+func (o *outbox) sendInBackground(first []byte) {
+	o.sending, o.inFlight = true, len(first)
+	o.senders.Go(func() {
+		o.mu.Lock()
+		defer o.mu.Unlock()
+		for buf := first; len(buf)+len(o.pending) > 0; {
+			if len(buf) == 0 {
+				buf = o.take()
+			}
+			if buf = o.write(buf, o.writeAll); len(buf) > 0 {
+				o.stopped, o.pending, buf = true, nil, nil
+				o.conn.Abort()
+			}
+		}
+		o.sending = false
+	})
+}
+
+func (o *outbox) writeAll(p []byte) int {
+	n, _ := o.conn.Write(p) // a short count tells of the error
+	return n
+}
+
+func (o *outbox) take() []byte {
+	buf := o.pending
+	o.pending, o.spare = o.spare, nil
+	return buf
+}
+
+// write unlocks the outbox while it writes, and returns what was not written.
+func (o *outbox) write(buf []byte, write func([]byte) int) (rest []byte) {
+	o.inFlight = len(buf)
+	o.mu.Unlock()
+	n := write(buf)
+	o.mu.Lock()
+	if o.inFlight = 0; n < len(buf) {
+		return buf[n:]
+	}
+	o.spare = reusable(buf)
+	return nil
+}
+
+func reusable(buf []byte) []byte {
+	if cap(buf) > maxKeptBuffer {
+		return nil
+	}
+	return buf[:0]
+}
+
+// stop takes no more output, and waits until what there is has been sent or has failed.
+func (o *outbox) stop() {
+	o.flush()
+	o.mu.Lock()
+	o.stopped = true
+	o.mu.Unlock()
+	o.senders.Wait()
+}
