@@ -1,0 +1,169 @@
+package main
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/pflag"
+)
+
+// listenOptions are the flags that say where to listen, under redis-server's names.
+type listenOptions struct {
+	bind                         []string
+	port, tlsPort                uint16
+	plainPortGiven, tlsPortGiven bool
+	socket, socketPerm           string
+	certFile, keyFile, caFile    string
+	authClients                  string
+}
+
+func (o *listenOptions) addFlags(flags *pflag.FlagSet) {
+	flags.Uint16Var(&o.port, "port", 6379, "TCP `port`, or 0 for a free one; with --tls-port or --unixsocket, used only if given and not 0")
+	flags.StringSliceVar(&o.bind, "bind", []string{"127.0.0.1"}, "`addresses` to listen on")
+	flags.StringVar(&o.socket, "unixsocket", "", "`path` of a Unix socket to listen on")
+	flags.StringVar(&o.socketPerm, "unixsocketperm", "700", "the Unix socket's permissions, in `octal`")
+	flags.Uint16Var(&o.tlsPort, "tls-port", 0, "TCP `port` for TLS, or 0 for a free one")
+	flags.StringVar(&o.certFile, "tls-cert-file", "", "the server's certificate, a PEM `file`")
+	flags.StringVar(&o.keyFile, "tls-key-file", "", "the server's private key, a PEM `file`")
+	flags.StringVar(&o.caFile, "tls-ca-cert-file", "", "who signs clients' certificates, a PEM `file`")
+	flags.StringVar(&o.authClients, "tls-auth-clients", "yes", "whether clients must show a certificate: `yes|no|optional`")
+}
+
+type listener struct {
+	net.Listener
+	label string // in the log
+}
+
+// open opens all the listeners, or none.
+func (o *listenOptions) open(ctx context.Context) (listeners []listener, err error) {
+	add := func(label string, l net.Listener, openErr error) {
+		if err = errors.Join(err, openErr); l != nil {
+			listeners = append(listeners, listener{l, label})
+		}
+	}
+	secure, err := o.tlsConfig()
+	if err != nil {
+		return nil, err
+	}
+	// To redis-server, port 0 means none. It means that here too when there is another way in.
+	plain := secure == nil && o.socket == "" || o.plainPortGiven && o.port != 0
+	for _, host := range strings.Fields(strings.Join(o.bind, " ")) {
+		if plain {
+			l, err := listenTCP(ctx, host, o.port, "--port")
+			add("addr", l, err)
+		}
+		if secure != nil {
+			l, err := listenTCP(ctx, host, o.tlsPort, "--tls-port")
+			if err == nil {
+				l = tls.NewListener(l, secure)
+			}
+			add("tls", l, err)
+		}
+	}
+	if o.socket != "" {
+		l, err := o.listenUnix(ctx)
+		add("socket", l, err)
+	}
+	if err == nil && len(listeners) == 0 {
+		err = errors.New("--bind names no address")
+	}
+	if err != nil {
+		for _, l := range listeners {
+			_ = l.Close()
+		}
+		return nil, err
+	}
+	return listeners, nil
+}
+
+func listenTCP(ctx context.Context, host string, port uint16, flag string) (net.Listener, error) {
+	if _, _, err := net.SplitHostPort(host); err == nil {
+		return nil, fmt.Errorf("--bind takes an address without a port, not %q: give the port with %s", host, flag)
+	}
+	addr := net.JoinHostPort(strings.Trim(host, "[]*"), strconv.Itoa(int(port)))
+	l, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
+	if errors.Is(err, syscall.EADDRINUSE) {
+		err = fmt.Errorf("%s is already in use: stop what listens there, or choose another with %s (0 picks a free one)", addr, flag)
+	}
+	return l, err
+}
+
+func (o *listenOptions) listenUnix(ctx context.Context) (net.Listener, error) {
+	perm, err := strconv.ParseUint(o.socketPerm, 8, 9)
+	if err != nil {
+		return nil, fmt.Errorf("--unixsocketperm wants octal digits such as 770, not %q", o.socketPerm)
+	}
+	l, err := new(net.ListenConfig).Listen(ctx, "unix", o.socket)
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return nil, fmt.Errorf("%s already exists: remove it if no server uses it", o.socket)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return l, os.Chmod(o.socket, os.FileMode(perm))
+}
+
+// tlsConfig returns nil if TLS is not asked for.
+func (o *listenOptions) tlsConfig() (*tls.Config, error) {
+	if !o.tlsPortGiven && o.certFile == "" && o.keyFile == "" {
+		return nil, nil
+	}
+	if !o.tlsPortGiven || o.certFile == "" || o.keyFile == "" {
+		return nil, errors.New("TLS needs all of --tls-port, --tls-cert-file and --tls-key-file")
+	}
+	cert, err := tls.LoadX509KeyPair(o.certFile, o.keyFile)
+	if err != nil {
+		return nil, fmt.Errorf("reading the TLS certificate and key: %w", err)
+	}
+	config := &tls.Config{Certificates: []tls.Certificate{cert}, ClientCAs: x509.NewCertPool()}
+	switch strings.ToLower(o.authClients) {
+	case "no":
+		return config, nil
+	case "yes":
+		config.ClientAuth = tls.RequireAndVerifyClientCert
+	case "optional":
+		config.ClientAuth = tls.VerifyClientCertIfGiven
+	default:
+		return nil, fmt.Errorf("--tls-auth-clients wants yes, no or optional, not %q", o.authClients)
+	}
+	if o.caFile == "" {
+		return nil, errors.New("checking clients' certificates needs --tls-ca-cert-file; or pass --tls-auth-clients no")
+	}
+	authorities, err := os.ReadFile(o.caFile)
+	if err == nil && !config.ClientCAs.AppendCertsFromPEM(authorities) {
+		err = fmt.Errorf("%s holds no PEM certificate", o.caFile)
+	}
+	return config, err
+}
+
+// A yesNo is a flag that takes a value as redis-server's do.
+type yesNo bool
+
+func (*yesNo) Type() string { return "yes|no" }
+
+func (b *yesNo) String() string {
+	if *b {
+		return "yes"
+	}
+	return "no"
+}
+
+func (b *yesNo) Set(s string) error {
+	switch strings.ToLower(s) {
+	case "yes", "true", "on", "1":
+		*b = true
+	case "no", "false", "off", "0":
+		*b = false
+	default:
+		return errors.New("want yes or no")
+	}
+	return nil
+}

@@ -1,0 +1,40 @@
+// Command sellby is an in-memory Redis emulator whose speciality is expiry.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := newRootCommand().ExecuteContext(ctx)
+	stop()
+	if err != nil {
+		os.Exit(1)
+	}
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:          "sellby",
+		Short:        "An in-memory Redis emulator whose speciality is expiry",
+		Version:      version(),
+		SilenceUsage: true,
+	}
+	root.AddCommand(newServeCommand())
+	return root
+}
+
+// version is the module's, as the Go tool stamped it from a tag or a commit.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

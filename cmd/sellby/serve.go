@@ -1,0 +1,80 @@
+package main
+
+import (
+	"context"
+	"log/slog"
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/server"
+)
+
+type serveOptions struct {
+	engine    engine.Config
+	server    server.Config
+	listen    listenOptions
+	protected yesNo
+}
+
+func newServeCommand() *cobra.Command {
+	o := serveOptions{protected: true}
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve an empty keyspace to Redis clients",
+		Long: "Serve an empty keyspace to Redis clients, until SIGINT, SIGTERM or SHUTDOWN.\n" +
+			"Nothing is written to disk. Send SELLBY HELP for the commands that move the clock.",
+		Example: "  sellby serve\n  sellby serve --port 0 --frozen\n  sellby serve --bind 0.0.0.0 --requirepass secret",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			o.listen.plainPortGiven = cmd.Flags().Changed("port")
+			o.listen.tlsPortGiven = cmd.Flags().Changed("tls-port")
+			o.server.Logger = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+			return serve(cmd.Context(), o)
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	o.listen.addFlags(flags)
+	flags.StringVar(&o.server.Password, "requirepass", "", "password that clients must send")
+	flags.Var(&o.protected, "protected-mode", "refuse clients on other machines while no password is set")
+	flags.TextVar(&o.engine.Rounding, "ttl-rounding", engine.RoundUp, "how TTL rounds to seconds: `ceil|nearest` (Redis's way)")
+	flags.TextVar(&o.engine.Sweep, "sweep", engine.SweepSampled, "how untouched keys are reclaimed: `sampled|ordered|redis|off`")
+	flags.BoolVar(&o.engine.Frozen, "frozen", false, "start with the clock stopped")
+	flags.Uint64Var(&o.engine.Seed, "seed", 0, "seed of all random choices")
+	flags.StringVar(&o.server.RedisVersion, "redis-version", "8.8", "Redis to pose as: `6.2|7.0|7.2|7.4|8.0|8.8`")
+	flags.BoolVar(&o.server.Replica, "replica", false, "refuse writes, as a read-only replica does")
+	flags.BoolVar(&o.server.Cluster, "cluster", false, "pose as a cluster of one node")
+	return cmd
+}
+
+func serve(ctx context.Context, o serveOptions) error {
+	e := engine.New(o.engine)
+	defer e.Close()
+	o.server.Unprotected = !bool(o.protected)
+	srv, err := server.New(e, o.server)
+	if err != nil {
+		return err
+	}
+	defer srv.Close()
+	listeners, err := o.listen.open(ctx)
+	if err != nil {
+		return err
+	}
+
+	group, ctx := errgroup.WithContext(ctx)
+	attrs := []slog.Attr{slog.String("version", version()), slog.Int("pid", os.Getpid())}
+	for _, l := range listeners {
+		attrs = append(attrs, slog.String(l.label, l.Addr().String()))
+		group.Go(func() error { return srv.Serve(l.Listener) })
+	}
+	o.server.Logger.LogAttrs(ctx, slog.LevelInfo, "sellby is ready", attrs...)
+	select {
+	case <-ctx.Done():
+		srv.Close()
+	case <-srv.Done():
+	}
+	return group.Wait()
+}
