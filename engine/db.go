@@ -54,6 +54,7 @@ func (db *DB) result(s string) string {
 type scratch struct {
 	strings  []string
 	values   []Value
+	flags    []bool
 	pairs    []Pair
 	ttls     []TTL
 	outcomes []FieldOutcome

@@ -49,8 +49,8 @@ func (tx *Tx) Prefetch(db int, keys []string) {
 		s.warmth += byte(object.Len())
 	}
 	for _, object := range s.objects {
-		if h, ok := object.(*hash); ok {
-			s.warmth += h.Warm()
+		if packed, ok := object.(interface{ Warm() byte }); ok {
+			s.warmth += packed.Warm()
 		}
 	}
 	clear(s.objects)

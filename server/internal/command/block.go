@@ -56,8 +56,10 @@ type waitingRoom struct {
 }
 
 // secondsTimeout reads a timeout in seconds, which may have a fraction, as a deadline for a wait.
-func (c *call) secondsTimeout() int64 {
-	seconds, ok := number.ParseFloat(c.next())
+func (c *call) secondsTimeout() int64 { return c.parseSecondsTimeout(c.next()) }
+
+func (c *call) parseSecondsTimeout(word string) int64 {
+	seconds, ok := number.ParseFloat(word)
 	if !ok {
 		c.fail(failure("ERR timeout is not a float or out of range"))
 	}

@@ -1,0 +1,240 @@
+// Package deque holds the elements of a list, packed into chunks of a few
+// kilobytes with no pointer or allocation for any one element.
+//
+// The strings that a Deque returns are borrowed. They outlast Pop, but no other
+// change, and must not be passed to a method that changes the same Deque.
+package deque
+
+import (
+	"iter"
+	"slices"
+	"unsafe"
+)
+
+// chunkSize bounds the bytes that a change in the middle moves, and the records that finding an index reads.
+const chunkSize = 4096
+
+// An End is one of the two ends of a Deque.
+type End bool
+
+// The ends. Index 0 is at the Front.
+const (
+	Front End = false
+	Back  End = true
+)
+
+// of returns the index that lies i steps from this end of n items.
+func (end End) of(i, n int) int {
+	if end == Front {
+		return i
+	}
+	return n - 1 - i
+}
+
+// A Deque is a sequence of strings. The zero Deque is empty. It must not be copied.
+type Deque struct {
+	chunks span[chunk] // none of them empty
+	length int
+	first  [1]chunk // backs chunks while there is one, which saves a short list an allocation
+}
+
+// Len returns the number of elements.
+func (d *Deque) Len() int { return d.length }
+
+// chunk returns the chunk that lies i steps from an end.
+func (d *Deque) chunk(end End, i int) *chunk { return &d.chunks.items()[end.of(i, d.chunks.len())] }
+
+// replaceChunks puts others in place of the n chunks that lie skip steps from an end.
+func (d *Deque) replaceChunks(end End, skip, n int, others ...chunk) {
+	if end == Back {
+		skip = d.chunks.len() - skip - n
+	}
+	if d.chunks.buf == nil {
+		d.chunks.buf = d.first[:0]
+	}
+	copy(d.chunks.splice(skip, skip+n, len(others)), others)
+	if cap(d.chunks.buf) > 8*(d.chunks.len()+1) {
+		d.chunks = span[chunk]{buf: slices.Clone(d.chunks.items())}
+	}
+}
+
+// Push adds a copy of an element at an end.
+func (d *Deque) Push(end End, element string) {
+	if d.length == 0 {
+		d.replaceChunks(end, 0, 0, chunk{})
+	} else if c, size := d.chunk(end, 0), recordSize(element); c.room(end) < size && c.len()+size > chunkSize/2 {
+		d.replaceChunks(end, 0, 0, newChunk(end, size))
+	}
+	d.chunk(end, 0).push(end, element)
+	d.length++
+}
+
+// Pop removes and returns the element at an end of a Deque that is not empty.
+func (d *Deque) Pop(end End) string {
+	c := d.chunk(end, 0)
+	element := c.pop(end)
+	if d.length--; c.count == 0 {
+		d.replaceChunks(end, 0, 1)
+	}
+	return element
+}
+
+// Drop removes n elements, at most Len, from an end.
+func (d *Deque) Drop(end End, n int) {
+	whole := 0
+	for d.length -= n; n > 0 && d.chunk(end, whole).count <= n; whole++ {
+		n -= d.chunk(end, whole).count
+	}
+	if whole > 0 {
+		d.replaceChunks(end, 0, whole)
+	}
+	for range n {
+		d.chunk(end, 0).pop(end)
+	}
+}
+
+// locate returns the number of the chunk that holds an index, and the index within it.
+func (d *Deque) locate(index int) (number, within int) {
+	end := End(index > d.length/2)
+	steps := end.of(index, d.length)
+	for ; steps >= d.chunk(end, number).count; number++ {
+		steps -= d.chunk(end, number).count
+	}
+	return end.of(number, d.chunks.len()), end.of(steps, d.chunk(end, number).count)
+}
+
+// At returns the element at an index below Len.
+func (d *Deque) At(index int) string {
+	number, within := d.locate(index)
+	c := d.chunk(Front, number)
+	element, _ := c.records()[c.offset(within):].cut(Front)
+	return element
+}
+
+// AppendRange appends the n elements that start at an index.
+func (d *Deque) AppendRange(dst []string, index, n int) []string {
+	if n == 0 {
+		return dst
+	}
+	number, within := d.locate(index)
+	c := d.chunk(Front, number)
+	r := c.records()[c.offset(within):]
+	for range n {
+		if len(r) == 0 {
+			number++
+			r = d.chunk(Front, number).records()
+		}
+		element, rest := r.cut(Front)
+		dst, r = append(dst, element), rest
+	}
+	return dst
+}
+
+// Find yields the indexes of the elements equal to one, among the first limit from an end.
+func (d *Deque) Find(end End, wanted string, limit int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		var r records
+		for seen, number := 0, 0; seen < min(limit, d.length); seen++ {
+			if len(r) == 0 {
+				r = d.chunk(end, number).records()
+				number++
+			}
+			element, rest := r.cut(end)
+			if r = rest; element == wanted && !yield(end.of(seen, d.length)) {
+				return
+			}
+		}
+	}
+}
+
+// Set replaces the element at an index below Len.
+func (d *Deque) Set(index int, element string) { d.write(index, 1, element) }
+
+// Insert adds an element so that it has an index of at most Len.
+func (d *Deque) Insert(index int, element string) {
+	if index == 0 || index == d.length {
+		d.Push(index > 0, element)
+	} else {
+		d.write(index, 0, element)
+	}
+}
+
+// write puts an element in place of the 0 or 1 at an index.
+func (d *Deque) write(index, replaced int, element string) {
+	number, within := d.locate(index)
+	c := d.chunk(Front, number)
+	from := c.offset(within)
+	to := from
+	if replaced == 1 {
+		old, _ := c.records()[from:].cut(Front)
+		to += recordSize(old)
+	}
+	writeRecord(c.splice(from, to, recordSize(element)), element)
+	c.count += 1 - replaced
+	d.length += 1 - replaced
+	d.tidy(Front, number, 1)
+}
+
+// Remove deletes up to limit elements equal to one, starting at an end, and returns how many.
+func (d *Deque) Remove(end End, unwanted string, limit int) (removed int) {
+	seen := 0
+	for ; seen < d.chunks.len() && removed < limit; seen++ {
+		removed += d.chunk(end, seen).remove(end, unwanted, limit-removed)
+	}
+	if d.length -= removed; removed > 0 {
+		d.tidy(end, 0, seen)
+	}
+	return removed
+}
+
+// tidy packs anew the n chunks that lie skip steps from an end, if one is empty
+// or overgrown, or if they are mostly spare room.
+func (d *Deque) tidy(end End, skip, n int) {
+	spare, misshapen := -chunkSize, false
+	for i := range n {
+		c := d.chunk(end, skip+i)
+		spare += cap(c.buf) - 2*c.len()
+		misshapen = misshapen || c.count == 0 || c.count > 1 && c.len() > 2*chunkSize
+	}
+	if spare <= 0 && !misshapen {
+		return
+	}
+	var packed Deque
+	for i := range n {
+		for c := d.chunk(end, skip+i); c.count > 0; {
+			packed.Push(!end, c.pop(end))
+		}
+	}
+	d.replaceChunks(end, skip, n, packed.chunks.items()...)
+}
+
+// CopyTo makes an empty Deque an independent copy of this one.
+func (d *Deque) CopyTo(empty *Deque) {
+	for _, c := range d.chunks.items() {
+		empty.replaceChunks(Back, 0, 0, chunk{span[byte]{buf: slices.Clone(c.items())}, c.count})
+	}
+	empty.length = d.length
+}
+
+// Fits reports whether the elements, with two bytes or so for each, take at most a number of bytes.
+func (d *Deque) Fits(bytes int) bool {
+	for i := 0; i < d.chunks.len() && bytes >= 0; i++ {
+		bytes -= d.chunk(Front, i).len()
+	}
+	return bytes >= 0
+}
+
+// Size returns the bytes that the Deque takes.
+func (d *Deque) Size() int {
+	size := int(unsafe.Sizeof(*d)) + (cap(d.chunks.buf)-1)*int(unsafe.Sizeof(chunk{}))
+	for _, c := range d.chunks.items() {
+		size += cap(c.buf)
+	}
+	return size
+}
+
+// Warm loads the ends of a Deque that is not empty into the cache. The result means nothing.
+func (d *Deque) Warm() byte {
+	last := d.chunk(Back, 0).buf
+	return d.chunk(Front, 0).items()[0] + last[len(last)-1]
+}

@@ -1,0 +1,135 @@
+package engine
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+)
+
+// ErrNegativeLimit is the error of a limit below zero on the size of an intersection.
+const ErrNegativeLimit Error = "ERR LIMIT can't be negative"
+
+// SInter returns the members that all of the sets have. A missing key is an empty set.
+func (db *DB) SInter(keys ...string) ([]string, error) { return db.combineSets(commonMembers, keys) }
+
+// SUnion returns the members that any of the sets has.
+func (db *DB) SUnion(keys ...string) ([]string, error) { return db.combineSets(distinctMembers, keys) }
+
+// SDiff returns the members of the first set that none of the others has.
+func (db *DB) SDiff(keys ...string) ([]string, error) { return db.combineSets(ownMembers, keys) }
+
+// SInterStore makes a key hold the result of [DB.SInter], with no TTL, and
+// returns its size. An empty result deletes the key.
+func (db *DB) SInterStore(to string, keys ...string) (int, error) {
+	return db.storeSets(to, commonMembers, keys, "sinterstore")
+}
+
+// SUnionStore is [DB.SInterStore] for [DB.SUnion].
+func (db *DB) SUnionStore(to string, keys ...string) (int, error) {
+	return db.storeSets(to, everyMember, keys, "sunionstore")
+}
+
+// SDiffStore is [DB.SInterStore] for [DB.SDiff].
+func (db *DB) SDiffStore(to string, keys ...string) (int, error) {
+	return db.storeSets(to, ownMembers, keys, "sdiffstore")
+}
+
+// SInterCard returns the size of the result of [DB.SInter]. It stops counting at a limit other than 0.
+func (db *DB) SInterCard(limit int, keys ...string) (n int, err error) {
+	ks := db.lock()
+	defer db.unlock()
+	if limit < 0 {
+		return 0, ErrNegativeLimit
+	}
+	members, err := ks.applyToSets(commonMembers, keys)
+	for range members {
+		if n++; n == limit {
+			break
+		}
+	}
+	return n, err
+}
+
+// A setOperation combines one or more sets, of which any may be nil.
+type setOperation func([]*set) iter.Seq[string]
+
+// applyToSets yields nothing if it fails.
+func (ks *keyspace) applyToSets(operation setOperation, keys []string) (_ iter.Seq[string], err error) {
+	sets := make([]*set, max(1, len(keys)))
+	for i, key := range keys {
+		if sets[i], err = reading[*set](ks, key); err != nil {
+			return everyMember(nil), err
+		}
+	}
+	return operation(sets), nil
+}
+
+func (db *DB) combineSets(operation setOperation, keys []string) ([]string, error) {
+	ks := db.lock()
+	defer db.unlock()
+	members, err := ks.applyToSets(operation, keys)
+	return db.collect(members, 0), err
+}
+
+func (db *DB) storeSets(to string, operation setOperation, keys []string, event string) (int, error) {
+	ks := db.lock()
+	defer db.unlock()
+	members, err := ks.applyToSets(operation, keys)
+	if err != nil {
+		return 0, err
+	}
+	result := setOf(members)
+	ks.store(to, result, event)
+	return result.Len(), nil
+}
+
+func setOf(members iter.Seq[string]) *set {
+	s := new(set)
+	for member := range members {
+		s.add(member)
+	}
+	return s
+}
+
+// everyMember yields a member once for each set that has it.
+func everyMember(sets []*set) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, s := range sets {
+			for member := range s.members() {
+				if !yield(member) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func distinctMembers(sets []*set) iter.Seq[string] { return setOf(everyMember(sets)).members() }
+
+func commonMembers(sets []*set) iter.Seq[string] {
+	slices.SortStableFunc(sets, func(a, b *set) int { return cmp.Compare(a.Len(), b.Len()) })
+	return sift(sets[0], sets[1:], true)
+}
+
+func ownMembers(sets []*set) iter.Seq[string] {
+	first, others, total := sets[0], sets[1:], 0
+	for _, s := range others {
+		total += s.Len()
+	}
+	// Asking each of many small sets about each member would take quadratic time.
+	if first.Len()*len(others) > 2*(first.Len()+total) {
+		others = []*set{setOf(everyMember(others))}
+	}
+	return sift(first, others, false)
+}
+
+// sift yields the members of s that are in all of the others, or in none.
+func sift(s *set, others []*set, in bool) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for member := range s.members() {
+			if !slices.ContainsFunc(others, func(other *set) bool { return other.has(member) != in }) && !yield(member) {
+				return
+			}
+		}
+	}
+}

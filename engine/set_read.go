@@ -1,0 +1,90 @@
+package engine
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/sellby-dev/sellby/engine/internal/dict"
+)
+
+// SCard returns the number of members of a set, or 0.
+func (db *DB) SCard(key string) (int, error) {
+	ks := db.lock()
+	defer db.unlock()
+	s, err := reading[*set](ks, key)
+	return s.Len(), err
+}
+
+// SIsMember reports whether a set has a member.
+func (db *DB) SIsMember(key, member string) (bool, error) {
+	ks := db.lock()
+	defer db.unlock()
+	s, err := reading[*set](ks, key)
+	return s.has(member), err
+}
+
+// SMIsMember is [DB.SIsMember] for several members, in the order asked for.
+func (db *DB) SMIsMember(key string, members ...string) ([]bool, error) {
+	ks := db.lock()
+	defer db.unlock()
+	s, err := reading[*set](ks, key)
+	if err != nil {
+		return nil, err
+	}
+	found := results(db, &db.e.scratch.flags, len(members))
+	for _, member := range members {
+		found = append(found, s.has(member))
+	}
+	return found, nil
+}
+
+// SMembers returns every member of a set. Up to 512 integers come sorted, and
+// up to 128 other members in the order of insertion.
+func (db *DB) SMembers(key string) ([]string, error) {
+	ks := db.lock()
+	defer db.unlock()
+	s, err := reading[*set](ks, key)
+	return db.collect(s.members(), s.Len()), err
+}
+
+// collect turns about n strings that point into the engine into ones to return.
+func (db *DB) collect(texts iter.Seq[string], n int) []string {
+	return db.resultsOf(slices.AppendSeq(results(db, &db.e.scratch.strings, n), texts))
+}
+
+// resultsOf is result for each of the strings, in place.
+func (db *DB) resultsOf(texts []string) []string {
+	for i := 0; !db.lending && i < len(texts); i++ {
+		texts[i] = db.result(texts[i])
+	}
+	return texts
+}
+
+// SScan is [DB.Scan] over the members of a set. A small set is returned whole.
+func (db *DB) SScan(key string, cursor uint64, options ScanOptions) (members []string, next uint64, err error) {
+	ks := db.lock()
+	defer db.unlock()
+	s, err := reading[*set](ks, key)
+	if s == nil || s.numeric() {
+		members = db.collect(s.members(), s.Len())
+	} else {
+		members = results(db, &db.e.scratch.strings, min(s.Len(), options.count()))
+		next = s.names.Scan(cursor, options.count(), func(f dict.Field) {
+			members = append(members, db.result(s.names.Name(f)))
+		})
+	}
+	return slices.DeleteFunc(members, func(member string) bool { return !options.matches(member) }), next, err
+}
+
+// SRandMember returns up to count distinct members at random, or for a negative
+// count exactly -count that may repeat, at most [MaxRandomDraws].
+func (db *DB) SRandMember(key string, count int) ([]string, error) {
+	ks := db.lock()
+	defer db.unlock()
+	s, err := reading[*set](ks, key)
+	if s == nil {
+		return nil, err
+	}
+	members, err := s.draw(ks.e.rng, count)
+	return db.resultsOf(members), err
+}
