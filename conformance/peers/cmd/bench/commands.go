@@ -1,0 +1,35 @@
+//go:build linux
+
+package main
+
+import "slices"
+
+const (
+	setKey   = "SET <key> <32B> PX 3600000"
+	setField = "HSETEX <key> PX 3600000 FIELDS 1 field <32B>"
+)
+
+var setAndGet = []load{{"SET PX", setKey}, {"GET", "GET <key>"}}
+
+func keys(n int, s shape, loads ...load) group {
+	return group{name: count(n) + " keys", among: n, shape: s, data: []fill{{n, setKey}}, loads: loads}
+}
+
+func (b *bench) pipelined() {
+	for _, n := range []int{5_000, 100_000, 500_000} {
+		strings := keys(n, deep, slices.Concat(setAndGet, []load{{"PTTL", "PTTL <key>"}, {"PEXPIRE", "PEXPIRE <key> 3600000"}})...)
+		hashes := keys(n, deep, load{"HGETEX PX", "HGETEX <key> PX 3600000 FIELDS 1 field"})
+		hashes.data = []fill{{n, setField}}
+		printCosts("Pipelined, "+strings.name, b.programs, b.compare(b.programs, strings, hashes))
+	}
+}
+
+func (b *bench) unpipelined() {
+	one, fifty := keys(100_000, single, setAndGet...), keys(100_000, shape{50, 1}, setAndGet...)
+	one.name, fifty.name = "1 client", "50 clients"
+	var rows [][]string
+	for _, r := range b.compare(b.programs, one, fifty) {
+		rows = append(rows, row(r.name, r.rate, r.rate[0]/slices.Max(r.rate[1:])))
+	}
+	printTable("Without pipelining", header("Requests a second", b.programs), rows)
+}

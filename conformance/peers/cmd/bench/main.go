@@ -1,0 +1,108 @@
+//go:build linux
+
+// Bench measures sellby beside Redis, Valkey and miniredis, and prints Markdown tables.
+//
+// It builds sellby and starts every server itself, with default settings apart
+// from persistence. $SELLBY_REDIS and $SELLBY_VALKEY name redis-server and
+// valkey-server, where they are not in PATH.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"regexp"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/pflag"
+)
+
+type section struct {
+	name string
+	run  func(*bench)
+	turn time.Duration // how long a server is under load in each round
+}
+
+var sections = []section{
+	{"pipelined", (*bench).pipelined, 200 * time.Millisecond},
+	{"unpipelined", (*bench).unpipelined, 200 * time.Millisecond},
+}
+
+// A bench is one run of the command.
+type bench struct {
+	ctx      context.Context
+	match    *regexp.Regexp
+	quick    bool
+	turn     time.Duration
+	dir      string    // temporary
+	programs []program // sellby, Redis, Valkey
+	failures []error   // of single rows, which do not stop the run
+}
+
+func main() {
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run() (err error) {
+	var names []string
+	for _, s := range sections {
+		names = append(names, s.name)
+	}
+	only := pflag.StringSlice("only", names, "sections to run")
+	match := pflag.String("match", "", "measure only the rows whose name matches this `regexp`, in any letter case")
+	quick := pflag.Bool("quick", false, "fewer and shorter rounds, and a tenth of the largest sizes")
+	pflag.Parse()
+	for _, name := range *only {
+		if !slices.Contains(names, name) {
+			return fmt.Errorf("unknown section %q: want one of %s", name, strings.Join(names, ", "))
+		}
+	}
+	if pflag.NArg() > 0 {
+		return fmt.Errorf("unexpected argument %q: name a section with --only", pflag.Arg(0))
+	}
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
+	defer stop()
+	b := &bench{ctx: ctx, quick: *quick}
+	if b.match, err = regexp.Compile("(?i)" + *match); err != nil {
+		return err
+	}
+	if b.dir, err = os.MkdirTemp("", "sellby-bench"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.dir)
+	if err := b.findPrograms(); err != nil {
+		return err
+	}
+	for _, s := range sections {
+		if !slices.Contains(*only, s.name) {
+			continue
+		}
+		start := time.Now()
+		b.turn = pick(b, s.turn, s.turn/4)
+		if s.run(b); ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		fmt.Fprintf(os.Stderr, "(%s took %v)\n", s.name, time.Since(start).Round(time.Second))
+	}
+	return errors.Join(b.failures...)
+}
+
+// pick returns what a full run uses, or what a quick one does.
+func pick[T any](b *bench, full, quick T) T {
+	if b.quick {
+		return quick
+	}
+	return full
+}
+
+// million is the size of the largest inputs.
+func (b *bench) million() int { return pick(b, 1_000_000, 100_000) }

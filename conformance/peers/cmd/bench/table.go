@@ -1,0 +1,78 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+)
+
+// printTable prints rows under a heading, unless there are none.
+func printTable(title string, header []string, rows [][]string) {
+	if len(rows) == 0 {
+		return
+	}
+	fmt.Printf("\n## %s\n\n| %s |\n| --- |%s\n", title, strings.Join(header, " | "), strings.Repeat(" ---: |", len(header)-1))
+	for _, row := range rows {
+		fmt.Printf("| %s |\n", strings.Join(row, " | "))
+	}
+}
+
+// figure writes a whole number, or three significant digits of a small one.
+func figure(v float64) string {
+	if v >= 100 {
+		return humanize.Comma(int64(math.Round(v)))
+	}
+	return fmt.Sprintf("%.3g", v)
+}
+
+func count(n int) string { return humanize.Comma(int64(n)) }
+
+func times(ratio float64) string {
+	if math.IsInf(ratio, 0) || math.IsNaN(ratio) {
+		return ""
+	}
+	return figure(ratio) + "x"
+}
+
+// row has figures between a name and a ratio.
+func row(name string, values []float64, ratio float64) []string {
+	cells := []string{name}
+	for _, v := range values {
+		cells = append(cells, figure(v))
+	}
+	return append(cells, times(ratio))
+}
+
+// lead is how many times the first cost fits into the least of the others.
+func lead(costs []float64) float64 { return slices.Min(costs[1:]) / costs[0] }
+
+func header(first string, programs []program) []string {
+	cells := []string{first}
+	for _, p := range programs {
+		cells = append(cells, p.name)
+	}
+	return append(cells, "sellby's lead")
+}
+
+// printCosts prints server CPU by program, with the geometric means.
+func printCosts(title string, programs []program, results []result) {
+	var rows [][]string
+	means, meanLead := slices.Repeat([]float64{1}, len(programs)), 1.0
+	for _, r := range results {
+		rows = append(rows, row(r.name, r.cpu, lead(r.cpu)))
+		share := 1 / float64(len(results))
+		meanLead *= math.Pow(lead(r.cpu), share)
+		for i, cost := range r.cpu {
+			means[i] *= math.Pow(cost, share)
+		}
+	}
+	if len(rows) > 1 {
+		rows = append(rows, row("**Geometric mean**", means, meanLead))
+	}
+	printTable(title, header("Server CPU, ns a request", programs), rows)
+}
