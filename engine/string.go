@@ -98,7 +98,7 @@ func (db *DB) GetRange(key string, start, end int) (string, error) {
 
 // byteRange resolves the inclusive positions of GETRANGE to a half-open range.
 // Unlike in a list, an end before the beginning means the first byte.
-func byteRange(start, end, length int) (from, to int) {
+func byteRange[N int | int64](start, end, length N) (from, to N) {
 	if start < 0 && end < 0 && start > end {
 		return 0, 0
 	}

@@ -3,6 +3,9 @@ package command
 // laterOptions lists, by command, the options that came after the command itself.
 var laterOptions = map[string]map[string]Version{
 	"set":         {"IFEQ": v8_4, "IFNE": v8_4, "IFDEQ": v8_4, "IFDNE": v8_4},
+	"bitcount":    {"BYTE": v7_0, "BIT": v7_0},
+	"bitpos":      {"BYTE": v7_0, "BIT": v7_0},
+	"bitop":       {"DIFF": v8_2, "DIFF1": v8_2, "ANDOR": v8_2, "ONE": v8_2},
 	"hscan":       {"NOVALUES": v7_4},
 	"client|kill": {"MAXAGE": v7_4},
 	"shutdown":    {"NOW": v7_0, "FORCE": v7_0, "ABORT": v7_0},

@@ -1,0 +1,175 @@
+package engine
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"unsafe"
+)
+
+// MaxBitOffset is the offset of the last bit of the longest string. Offset 0 is the first byte's highest bit.
+const MaxBitOffset = 8*MaxValueSize - 1
+
+// ErrBitOffset is the error of an offset that is negative or above [MaxBitOffset].
+const ErrBitOffset Error = "ERR bit offset is not an integer or out of range"
+
+func validBitOffset(offset int64) bool { return 0 <= offset && offset <= MaxBitOffset }
+
+// A bitmap is a string's bytes, followed by as many zeros as anyone reads.
+type bitmap []byte
+
+// bitmapOf gives a view that must not be written.
+func bitmapOf(text string) bitmap { return unsafe.Slice(unsafe.StringData(text), len(text)) }
+
+func (b bitmap) bit(offset int64) bool {
+	return offset>>3 < int64(len(b)) && b[offset>>3]&(0x80>>(offset&7)) != 0
+}
+
+func (b bitmap) setBit(offset int64, on bool) {
+	if b.bit(offset) != on {
+		b[offset>>3] ^= 0x80 >> (offset & 7)
+	}
+}
+
+// word returns the eight bytes at an index, with the first as the highest.
+func (b bitmap) word(index int64) uint64 {
+	if index+8 <= int64(len(b)) {
+		return binary.BigEndian.Uint64(b[index:])
+	}
+	var padded [8]byte
+	copy(padded[:], b[min(index, int64(len(b))):])
+	return binary.BigEndian.Uint64(padded[:])
+}
+
+// setWord is the inverse of word. It drops the bytes past the end.
+func (b bitmap) setWord(index int64, word uint64) {
+	if index+8 <= int64(len(b)) {
+		binary.BigEndian.PutUint64(b[index:], word)
+		return
+	}
+	var padded [8]byte
+	binary.BigEndian.PutUint64(padded[:], word)
+	copy(b[index:], padded[:])
+}
+
+// within keeps those bits of the word that starts at an offset that lie in a half-open range.
+func within(word uint64, offset, from, to int64) uint64 {
+	const ones = ^uint64(0)
+	if offset < from {
+		word &= ones >> (from - offset)
+	}
+	if to < offset+64 {
+		word &^= ones >> (to - offset)
+	}
+	return word
+}
+
+// GetBit returns one bit of a string. Past its end, or for a missing key, that is false.
+func (db *DB) GetBit(key string, offset int64) (bool, error) {
+	ks := db.lock()
+	defer db.unlock()
+	if !validBitOffset(offset) {
+		return false, ErrBitOffset
+	}
+	text, err := ks.text(key)
+	return bitmapOf(text).bit(offset), err
+}
+
+// SetBit changes one bit of a string, padding it with zeros up to there and
+// keeping its TTL, and returns what the bit was.
+func (db *DB) SetBit(key string, offset int64, on bool) (was bool, err error) {
+	ks := db.lock()
+	defer db.unlock()
+	if !validBitOffset(offset) {
+		return false, ErrBitOffset
+	}
+	b, grown, err := ks.writeBits(key, offset)
+	if err != nil {
+		return false, err
+	}
+	if was = b.bit(offset); grown || was != on {
+		b.setBit(offset, on)
+		ks.notify(ClassString, "setbit", key)
+	}
+	return was, nil
+}
+
+// writeBits returns a string to change in place, made long enough for the bit at an offset.
+func (ks *keyspace) writeBits(key string, last int64) (b bitmap, grown bool, err error) {
+	it, err := ks.write(key, TypeString)
+	if err != nil {
+		return nil, false, err
+	}
+	if last > MaxBitOffset {
+		return nil, false, ErrTooLong
+	}
+	length := int(last>>3) + 1
+	grown = length > len(textOf(it))
+	return ks.extend(it, key, length), grown, nil
+}
+
+// A BitRange is a part of a string. The zero BitRange is all of it.
+type BitRange struct {
+	// Start and End are inclusive, and count from the end of the string if they are negative.
+	Start, End int64
+	// HasEnd makes End apply.
+	HasEnd bool
+	// InBits makes the positions count bits, and not bytes.
+	InBits bool
+}
+
+// resolve returns the half-open range of bits in a string of a length.
+func (r BitRange) resolve(length int) (from, to int64) {
+	unit := int64(8)
+	if r.InBits {
+		unit = 1
+	}
+	units := 8 * int64(length) / unit
+	if !r.HasEnd {
+		r.End = units
+	}
+	if r.Start < 0 {
+		r.Start = max(0, r.Start+units) // so that two negative positions are clamped before they are compared
+	}
+	from, to = byteRange(r.Start, r.End, units)
+	return from * unit, to * unit
+}
+
+// BitCount returns the number of bits that are set in a part of a string.
+func (db *DB) BitCount(key string, part BitRange) (count int64, err error) {
+	ks := db.lock()
+	defer db.unlock()
+	text, err := ks.text(key)
+	if part.HasEnd && part.End < part.Start && part.Start < 0 {
+		return 0, err
+	}
+	from, to := part.resolve(len(text))
+	for b, offset := bitmapOf(text), from&^7; offset < to; offset += 64 {
+		count += int64(bits.OnesCount64(within(b.word(offset>>3), offset, from, to)))
+	}
+	return count, err
+}
+
+// BitPos returns the offset of the first bit with a value in a part of a
+// string, or -1. Unless the part has an end, zeros follow the string. A missing key is all zeros.
+func (db *DB) BitPos(key string, on bool, part BitRange) (int64, error) {
+	ks := db.lock()
+	defer db.unlock()
+	it, err := ks.read(key, TypeString)
+	if !it.Exists() && !on {
+		return 0, err
+	}
+	b, flip := bitmapOf(textOf(it)), uint64(0)
+	if !on {
+		flip = ^flip
+	}
+	from, to := part.resolve(len(b))
+	for offset := from &^ 7; offset < to; offset += 64 {
+		if word := within(b.word(offset>>3)^flip, offset, from, to); word != 0 {
+			return offset + int64(bits.LeadingZeros64(word)), nil
+		}
+	}
+	if !on && !part.HasEnd && from < to {
+		return to, nil
+	}
+	return -1, err
+}

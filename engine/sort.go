@@ -1,0 +1,203 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sellby-dev/sellby/engine/number"
+)
+
+// ErrNotSortable is the error of sorting by number what is not one.
+const ErrNotSortable Error = "ERR One or more scores can't be converted into double"
+
+// SortOptions shapes [DB.Sort]. The zero SortOptions sorts all the elements as numbers, the least first.
+//
+// A pattern names a value for each element: "weight:*" is the string whose key
+// has the element in place of the first star, "user:*->age" a field of such a
+// hash, and "#" the element itself.
+type SortOptions struct {
+	// By, unless empty, is a pattern for the values to compare. A missing one is 0, or under Alpha the least.
+	By string
+	// Unsorted keeps the order that the collection has.
+	Unsorted bool
+	// Alpha compares bytes, and not numbers.
+	Alpha      bool
+	Descending bool
+	// Offset is how many elements to pass over. Count applies if Limited is set and it is not negative.
+	Offset, Count int
+	Limited       bool
+	// Get lists the patterns whose values stand in for each element in the result.
+	Get []string
+	// Canonical sorts a set by its bytes in spite of Unsorted, since a set has no order of its own.
+	Canonical bool
+}
+
+// Sort returns the elements of a list, set or sorted set in order. A missing key has none.
+func (db *DB) Sort(key string, options SortOptions) ([]Value, error) {
+	ks := db.lock()
+	defer db.unlock()
+	values, err := ks.sort(key, options)
+	for i := range values {
+		values[i].Text = db.result(values[i].Text)
+	}
+	return values, err
+}
+
+// SortStore makes a key hold the result of [DB.Sort] as a list with no TTL, and returns
+// its length. A missing value is stored as an empty string. An empty result deletes the key.
+func (db *DB) SortStore(to, key string, options SortOptions) (int, error) {
+	ks := db.lock()
+	defer db.unlock()
+	options.Canonical = true
+	values, err := ks.sort(key, options)
+	if err != nil {
+		return 0, err
+	}
+	l := new(list)
+	for _, v := range values {
+		l.Push(Right.end(), v.Text)
+	}
+	ks.store(to, l, "sortstore")
+	return l.Len(), nil
+}
+
+func (ks *keyspace) sort(key string, o SortOptions) ([]Value, error) {
+	it := ks.inspect(key)
+	if !it.Exists() {
+		return nil, nil
+	}
+	ks.touch(it)
+	var elements []string
+	switch c := collectionOf(it).(type) {
+	case *list:
+		if o.Unsorted {
+			return ks.project(o.slice(c.Len(), c.AppendRange), o.Get), nil
+		}
+		elements = c.AppendRange(make([]string, 0, c.Len()), 0, c.Len())
+	case *set:
+		if elements = slices.Collect(c.members()); o.Unsorted && o.Canonical {
+			o.Unsorted, o.Alpha, o.By = false, true, ""
+		}
+	default:
+		return nil, ErrWrongType
+	}
+	if !o.Unsorted {
+		if err := ks.arrange(elements, o); err != nil {
+			return nil, err
+		}
+	}
+	index, n := o.window(len(elements))
+	return ks.project(elements[index:index+n], o.Get), nil
+}
+
+// window returns which of a number of elements are wanted: n from an index.
+func (o SortOptions) window(length int) (index, n int) {
+	index = min(max(o.Offset, 0), length)
+	if n = length - index; o.Limited && o.Count >= 0 {
+		n = min(n, o.Count)
+	}
+	return index, n
+}
+
+// slice reads only the wanted elements of a collection that is in order already.
+func (o SortOptions) slice(length int, appendRange func(dst []string, index, n int) []string) []string {
+	index, n := o.window(length)
+	if !o.Descending {
+		return appendRange(nil, index, n)
+	}
+	elements := appendRange(nil, length-index-n, n)
+	slices.Reverse(elements)
+	return elements
+}
+
+// arrange sorts elements in place. Equal numbers go by the elements' bytes, and equal texts keep their order.
+func (ks *keyspace) arrange(elements []string, o SortOptions) error {
+	type weighted struct {
+		number float64 // under Alpha, 1 if the text exists
+		text   string
+		index  int
+	}
+	weights, by, direction := make([]weighted, len(elements)), parsePattern(cmp.Or(o.By, "#")), 1
+	for i, element := range elements {
+		v := ks.lookUp(by, element)
+		switch w := &weights[i]; {
+		case !o.Alpha:
+			f, ok := number.ParseFloat(cmp.Or(strings.TrimLeft(v.Text, " \t\n\v\f\r"), v.Text, "0"))
+			if !ok {
+				return ErrNotSortable
+			}
+			w.number, w.text = f, element
+		case v.Exists:
+			w.number, w.text = 1, v.Text
+		}
+		weights[i].index = i
+	}
+	if o.Descending {
+		direction = -1
+	}
+	slices.SortFunc(weights, func(a, b weighted) int {
+		if a.number != b.number {
+			return direction * cmp.Compare(a.number, b.number)
+		}
+		return cmp.Or(direction*strings.Compare(a.text, b.text), a.index-b.index)
+	})
+	unsorted := slices.Clone(elements)
+	for i, w := range weights {
+		elements[i] = unsorted[w.index]
+	}
+	return nil
+}
+
+// project returns the values of the patterns for each element, or with none the elements.
+func (ks *keyspace) project(elements, get []string) []Value {
+	if len(get) == 0 {
+		get = []string{"#"}
+	}
+	patterns := make([]sortPattern, len(get))
+	for i, text := range get {
+		patterns[i] = parsePattern(text)
+	}
+	values := make([]Value, 0, len(elements))
+	for _, element := range elements {
+		for _, p := range patterns {
+			values = append(values, ks.lookUp(p, element))
+		}
+	}
+	return values
+}
+
+// A sortPattern is a parsed pattern of [SortOptions].
+type sortPattern struct {
+	itself, starred       bool
+	prefix, suffix, field string
+}
+
+func parsePattern(text string) (p sortPattern) {
+	p.itself = text == "#"
+	p.prefix, p.suffix, p.starred = strings.Cut(text, "*")
+	if suffix, field, _ := strings.Cut(p.suffix, "->"); field != "" {
+		p.suffix, p.field = suffix, field
+	}
+	return p
+}
+
+// lookUp returns the value that a pattern names for an element. A key of another type counts as missing.
+func (ks *keyspace) lookUp(p sortPattern, element string) Value {
+	if !p.starred {
+		if p.itself {
+			return Value{element, true}
+		}
+		return Value{}
+	}
+	key := p.prefix + element + p.suffix
+	if p.field == "" {
+		it, _ := ks.read(key, TypeString)
+		return Value{textOf(it), it.Exists()}
+	}
+	h, _, _ := ks.readHash(key, p.field)
+	if f, ok := h.find(p.field); ok {
+		return Value{strings.Clone(h.Value(f)), true} // a later lookup may reclaim a field, and so move this one
+	}
+	return Value{}
+}
