@@ -25,6 +25,9 @@ const (
 	ClassTypeChanged Class = 'c'
 )
 
+// ClassQuiet is for the events of a key that Redis sends no notification for.
+const ClassQuiet Class = 'q'
+
 // ClassDatabase is for "flushdb", "flushall" and "swapdb", which name no key.
 // Redis sends no notification for them.
 const ClassDatabase Class = 0

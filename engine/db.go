@@ -60,6 +60,7 @@ type scratch struct {
 	outcomes []FieldOutcome
 	fields   []string
 	objects  []table.Object
+	entries  entryList
 	digits   [20]byte
 	warmth   byte
 }

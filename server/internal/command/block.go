@@ -18,6 +18,7 @@ type wait struct {
 	keys     []string
 	kind     engine.Type
 	deadline int64 // in Unix milliseconds on the engine's clock, or 0 for none
+	retryAt  int64 // unless 0, a time at which to run the command again though no key has changed
 	// onAnyType also runs the command again if a key is removed or gets another type.
 	onAnyType bool
 	// giveUp writes the reply to a timeout. By default that is a null array.
@@ -32,7 +33,8 @@ type waiter struct {
 	words   []string
 	places  map[*waitQueue]*list.Element
 	timer   *engine.Timer
-	again   bool // the command asked to block again
+	recheck *engine.Timer // for retryAt
+	again   bool          // the command asked to block again
 }
 
 type dbKey struct {
@@ -93,13 +95,25 @@ func (c *call) block(w wait) error {
 	switch s := c.Session; {
 	case s.indivisible:
 		w.timeOut(s)
+		return nil
 	case s.waiter != nil:
 		s.waiter.again = true
 	default:
 		w.keys = cloned(w.keys)
 		s.hub.waiting.add(c.tx, &waiter{wait: w, session: s, cmd: c.cmd, words: cloned(c.words)})
 	}
+	c.hub.waiting.retryAt(c.tx, c.waiter, w.retryAt)
 	return nil
+}
+
+func (r *waitingRoom) retryAt(tx *engine.Tx, w *waiter, millis int64) {
+	if tx.Cancel(w.recheck); millis > 0 {
+		w.recheck = tx.AtUnixMilli(millis, func(*engine.Tx) {
+			for _, key := range w.keys {
+				r.markReady(r.queues[dbKey{w.session.dbIndex, key}])
+			}
+		})
+	}
 }
 
 func (w wait) timeOut(s *Session) {
@@ -152,6 +166,7 @@ func (r *waitingRoom) remove(tx *engine.Tx, s *Session) {
 		}
 	}
 	tx.Cancel(w.timer)
+	tx.Cancel(w.recheck)
 	r.waiters--
 	s.waiter = nil
 }

@@ -9,6 +9,14 @@ var laterOptions = map[string]map[string]Version{
 	"hscan":       {"NOVALUES": v7_4},
 	"client|kill": {"MAXAGE": v7_4},
 	"shutdown":    {"NOW": v7_0, "FORCE": v7_0, "ABORT": v7_0},
+
+	"xadd":          {"KEEPREF": v8_2, "DELREF": v8_2, "ACKED": v8_2, "IDMP": v8_6, "IDMPAUTO": v8_6},
+	"xtrim":         {"KEEPREF": v8_2, "DELREF": v8_2, "ACKED": v8_2},
+	"xsetid":        {"ENTRIESADDED": v7_0, "MAXDELETEDID": v7_0},
+	"xread":         {"CLAIM": v8_4},
+	"xreadgroup":    {"CLAIM": v8_4},
+	"xgroup|create": {"ENTRIESREAD": v7_0},
+	"xgroup|setid":  {"ENTRIESREAD": v7_0},
 }
 
 // narrowerArities lists the commands that took a fixed number of words before a version.
@@ -20,6 +28,7 @@ var narrowerArities = map[string]struct {
 	"pexpire":    {3, v7_0},
 	"expireat":   {3, v7_0},
 	"pexpireat":  {3, v7_0},
+	"xsetid":     {3, v7_0},
 	"config|get": {3, v7_0},
 	"config|set": {4, v7_0},
 }

@@ -1,0 +1,142 @@
+package stream
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/tidwall/btree"
+)
+
+// A Group is a consumer group: how far it has read, and what it has not yet acknowledged.
+// All its times are in Unix milliseconds.
+type Group struct {
+	Name      string
+	LastID    ID    // the greatest that was delivered
+	Read      int64 // the place of LastID among all the entries ever added, or Unknown
+	Pending   Index[Delivery]
+	Consumers btree.Map[string, *Consumer]
+
+	byTime  Index[Delivery] // kept only once Stalest has been called
+	timed   bool
+	turns   uint64
+	unowned int
+}
+
+// A Consumer is a member of a group.
+type Consumer struct {
+	Name    string
+	Seen    int64 // when it last asked for entries
+	Active  int64 // when it last got some, or Unknown
+	Pending Index[Delivery]
+}
+
+// A Delivery is an entry that awaits acknowledgement.
+type Delivery struct {
+	ID    ID
+	Owner *Consumer // nil if it was given back
+	Time  int64
+	Count int64
+	turn  uint64 // orders deliveries with the same time
+}
+
+func (d *Delivery) timeKey() ID { return ID{uint64(d.Time), d.turn} }
+
+// Stale reports whether the entry is free for a consumer that claims what has been idle for minIdle.
+func (d *Delivery) Stale(now, minIdle int64) bool {
+	return d.Owner == nil || minIdle <= 0 || now-d.Time >= minIdle
+}
+
+// Join returns a consumer, and whether it had to be made.
+func (g *Group) Join(name string, now int64) (c *Consumer, created bool) {
+	if c, ok := g.Consumers.Get(name); ok {
+		return c, false
+	}
+	c = &Consumer{Name: strings.Clone(name), Seen: now, Active: Unknown}
+	g.Consumers.Set(c.Name, c)
+	return c, true
+}
+
+// Expel removes a consumer with its pending entries.
+func (g *Group) Expel(c *Consumer) {
+	for c.Pending.Len() > 0 {
+		g.Ack(c.Pending.Ceiling(ID{}).ID)
+	}
+	g.Consumers.Delete(c.Name)
+}
+
+// Assign makes an entry pending since a time, for an owner that may be nil. It leaves the count alone.
+func (g *Group) Assign(id ID, owner *Consumer, time int64) *Delivery {
+	d := g.Pending.Get(id)
+	if d == nil {
+		d = &Delivery{ID: id}
+		g.Pending.set(id, d)
+	} else {
+		g.detach(d)
+	}
+	g.turns++
+	d.Owner, d.Time, d.turn = owner, time, g.turns
+	if owner == nil {
+		g.unowned++
+	} else {
+		owner.Pending.set(id, d)
+	}
+	if g.timed {
+		g.byTime.set(d.timeKey(), d)
+	}
+	return d
+}
+
+func (g *Group) detach(d *Delivery) {
+	if d.Owner == nil {
+		g.unowned--
+	} else {
+		d.Owner.Pending.delete(d.ID)
+	}
+	g.byTime.delete(d.timeKey())
+}
+
+// Ack ends an entry's being pending, and reports whether it was.
+func (g *Group) Ack(id ID) bool {
+	d := g.Pending.Get(id)
+	if d != nil {
+		g.detach(d)
+		g.Pending.delete(id)
+	}
+	return d != nil
+}
+
+// Unowned returns the number of pending entries that were given back.
+func (g *Group) Unowned() int { return g.unowned }
+
+// Needs reports whether the group has yet to read or to acknowledge an entry.
+func (g *Group) Needs(id ID) bool { return g.LastID.Before(id) || g.Pending.Get(id) != nil }
+
+// Stalest yields the pending entries in the order of their times. The group must not change meanwhile.
+func (g *Group) Stalest() iter.Seq[*Delivery] {
+	if !g.timed {
+		g.timed = true
+		for d := range g.Pending.From(ID{}) {
+			g.byTime.set(d.timeKey(), d)
+		}
+	}
+	return g.byTime.From(ID{})
+}
+
+// Timed reports whether anyone has asked for [Group.Stalest].
+func (g *Group) Timed() bool { return g.timed }
+
+// Clone returns a copy that shares nothing with the group.
+func (g *Group) Clone() *Group {
+	clone := &Group{Name: g.Name, LastID: g.LastID, Read: g.Read}
+	consumers := map[*Consumer]*Consumer{}
+	for _, c := range g.Consumers.Values() {
+		consumers[c] = &Consumer{Name: c.Name, Seen: c.Seen, Active: c.Active}
+		clone.Consumers.Set(c.Name, consumers[c])
+	}
+	for d := range g.Pending.From(ID{}) {
+		copied := clone.Assign(d.ID, consumers[d.Owner], d.Time)
+		copied.Count, copied.turn = d.Count, d.turn
+	}
+	clone.turns = g.turns
+	return clone
+}

@@ -1,0 +1,232 @@
+package stream
+
+import (
+	"iter"
+	"slices"
+	"unsafe"
+)
+
+// A Log is the entries of a stream, in a chain of nodes. The zero Log is empty.
+type Log struct {
+	LastID     ID    // no new entry may be at or below it
+	MaxDeleted ID    // the greatest that Delete has removed
+	Added      int64 // counts the entries that the log has ever had
+
+	length     int
+	head, tail *node
+	nodes      Index[node] // by first ID
+	spare      *node       // lets a capped log run without allocating
+}
+
+// Len returns the number of entries.
+func (l *Log) Len() int { return l.length }
+
+// Nodes returns the number of nodes.
+func (l *Log) Nodes() int { return l.nodes.Len() }
+
+// Size estimates the bytes that the entries take, from those at either end.
+func (l *Log) Size() int {
+	if l.head == nil {
+		return 0
+	}
+	return l.Nodes() * (int(unsafe.Sizeof(node{})) + (cap(l.head.data)+cap(l.tail.data))/2)
+}
+
+// Append adds an entry with at least one field and an ID above LastID.
+func (l *Log) Append(id ID, fields []Field) {
+	for l.tail != nil && !l.tail.first.Before(id) { // LastID was set back, below a node with nothing live
+		l.unlink(l.tail)
+	}
+	if l.tail == nil || !l.tail.hasRoom(fields) {
+		n := l.newNode()
+		n.reset(id, fields)
+		l.link(n)
+	}
+	l.tail.append(id, fields)
+	l.LastID = id
+	l.Added++
+	l.length++
+}
+
+func (l *Log) newNode() (n *node) {
+	if n, l.spare = l.spare, nil; n != nil {
+		return n
+	}
+	if n = new(node); l.tail != nil {
+		n.data = slices.Grow(n.data, min(len(l.tail.data), maxNodeWeight))
+	}
+	return n
+}
+
+func (l *Log) link(n *node) {
+	if n.prev, n.next = l.tail, nil; l.tail == nil {
+		l.head = n
+	} else {
+		l.tail.next = n
+	}
+	l.tail = n
+	l.nodes.set(n.first, n)
+}
+
+func (l *Log) unlink(n *node) {
+	if n == l.head {
+		l.head = n.next
+	} else {
+		n.prev.next = n.next
+	}
+	if n == l.tail {
+		l.tail = n.prev
+	} else {
+		n.next.prev = n.prev
+	}
+	n.prev, n.next = nil, nil
+	l.nodes.delete(n.first)
+	l.length -= n.live
+	if cap(n.data) <= 2*maxNodeWeight {
+		l.spare = n
+	}
+}
+
+// nodeFor returns the last node that starts at or below an ID, or else the first one.
+func (l *Log) nodeFor(id ID) *node {
+	switch {
+	case l.head == nil || !l.head.first.Before(id):
+		return l.head
+	case !id.Before(l.tail.first):
+		return l.tail
+	}
+	return l.nodes.Floor(id)
+}
+
+// Ascend yields the entries from one ID up to another, both included.
+func (l *Log) Ascend(from, to ID) iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		for n := l.nodeFor(from); n != nil; n = n.next {
+			if n.last.Before(from) {
+				continue
+			}
+			for e := range n.entries {
+				if to.Before(e.ID) || !e.ID.Before(from) && !yield(e) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Descend yields the entries from one ID down to another, both included.
+func (l *Log) Descend(from, to ID) iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		for n := l.nodeFor(from); n != nil; n = n.prev {
+			offsets := make([]int, 0, MaxNodeEntries)
+			for e := range n.entries {
+				if from.Before(e.ID) {
+					break
+				}
+				offsets = append(offsets, e.at)
+			}
+			for _, at := range slices.Backward(offsets) {
+				if e := n.entry(at); e.ID.Before(to) || !yield(e) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Find returns the entry with an ID.
+func (l *Log) Find(id ID) (Entry, bool) {
+	for e := range l.Ascend(id, id) {
+		return e, true
+	}
+	return Entry{}, false
+}
+
+// Oldest returns the ID of the first entry, or the zero ID.
+func (l *Log) Oldest() ID {
+	for e := range l.Ascend(ID{}, MaxID) {
+		return e.ID
+	}
+	return ID{}
+}
+
+// Newest returns the ID of the last entry, or the zero ID.
+func (l *Log) Newest() ID {
+	for e := range l.Descend(MaxID, ID{}) {
+		return e.ID
+	}
+	return ID{}
+}
+
+// Delete removes an entry, and reports whether it was there.
+func (l *Log) Delete(id ID) bool {
+	e, ok := l.Find(id)
+	if !ok {
+		return false
+	}
+	e.node.delete(e)
+	if l.length--; e.node.live == 0 {
+		l.unlink(e.node)
+	}
+	if l.MaxDeleted.Before(id) {
+		l.MaxDeleted = id
+	}
+	return true
+}
+
+// A Cut says how far a trim goes.
+type Cut struct {
+	MaxLen     int // stop at this many entries
+	MinID      ID  // stop at this ID, if ByID is set
+	ByID       bool
+	WholeNodes bool // leave a node alone unless all of it is to go
+	Limit      int  // unless 0, stop before a node that could take the removals above it
+}
+
+func (c Cut) keeps(id ID) bool { return c.ByID && !id.Before(c.MinID) }
+
+// Trim removes the oldest entries, and returns how many. Unless release is nil,
+// it is asked about each of them, and one that it refuses stays.
+func (l *Log) Trim(cut Cut, release func(ID) bool) int {
+	before := l.length
+	for n := l.head; n != nil && l.length > cut.MaxLen; {
+		if cut.Limit > 0 && before-l.length+n.live > cut.Limit {
+			break
+		}
+		next, whole := n.next, l.length-n.live >= cut.MaxLen && !cut.keeps(n.last)
+		if release != nil || !whole && !cut.WholeNodes {
+			l.trimWithin(n, cut, release)
+		}
+		if !whole {
+			break
+		}
+		if release == nil || n.live == 0 {
+			l.unlink(n)
+		}
+		n = next
+	}
+	return before - l.length
+}
+
+func (l *Log) trimWithin(n *node, cut Cut, release func(ID) bool) {
+	for e := range n.entries {
+		if l.length <= cut.MaxLen || cut.keeps(e.ID) {
+			return
+		}
+		if release == nil || release(e.ID) {
+			n.delete(e)
+			l.length--
+		}
+	}
+}
+
+// Clone returns a copy that shares nothing with the log.
+func (l *Log) Clone() Log {
+	clone := Log{LastID: l.LastID, MaxDeleted: l.MaxDeleted, Added: l.Added, length: l.length}
+	for n := l.head; n != nil; n = n.next {
+		copied := *n
+		copied.data = slices.Clone(n.data)
+		clone.link(&copied)
+	}
+	return clone
+}

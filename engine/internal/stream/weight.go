@@ -1,0 +1,73 @@
+package stream
+
+import (
+	"math/bits"
+
+	"github.com/sellby-dev/sellby/engine/number"
+)
+
+// An approximate trim removes whole nodes, so users can see where nodes end.
+// To end them where Redis does, a node is weighed as the listpack that Redis would make of it.
+const (
+	// MaxNodeEntries is Redis's default stream-node-max-entries.
+	MaxNodeEntries = 100
+	maxNodeWeight  = 4096 // stream-node-max-bytes
+)
+
+func (n *node) hasRoom(fields []Field) bool {
+	weight := n.weight
+	for _, f := range fields {
+		weight += len(f.Name) + len(f.Value)
+	}
+	return n.added < MaxNodeEntries && weight < maxNodeWeight
+}
+
+func emptyWeight(fields []Field) int {
+	const frame, counters = 7, 3
+	weight := frame + counters*intWeight(0) + intWeight(int64(len(fields)))
+	for _, f := range fields {
+		weight += textWeight(f.Name)
+	}
+	return weight
+}
+
+func (n *node) entryWeight(id ID, fields []Field, sameNames bool) int {
+	weight := intWeight(0) + intWeight(int64(id.Millis-n.first.Millis)) + intWeight(int64(id.Seq-n.first.Seq))
+	elements := 3 + len(fields)
+	for _, f := range fields {
+		if weight += textWeight(f.Value); !sameNames {
+			weight += textWeight(f.Name)
+		}
+	}
+	if !sameNames {
+		weight += intWeight(int64(len(fields)))
+		elements += 1 + len(fields)
+	}
+	return weight + intWeight(int64(elements))
+}
+
+func intWeight(n int64) int {
+	switch width := bits.Len64(uint64(max(n, ^n))) + 1; {
+	case 0 <= n && n < 128:
+		return 2
+	case width <= 13:
+		return 3
+	case width <= 32:
+		return 2 + (width+7)/8
+	}
+	return 10
+}
+
+// textWeight is too low for a text that fills a node by itself, where that makes no difference.
+func textWeight(s string) int {
+	if n, ok := number.ParseInt(s); ok {
+		return intWeight(n)
+	}
+	switch {
+	case len(s) < 64:
+		return len(s) + 2
+	case len(s) < 126:
+		return len(s) + 3
+	}
+	return len(s) + 4
+}

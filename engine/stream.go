@@ -1,0 +1,116 @@
+package engine
+
+import (
+	"cmp"
+
+	"github.com/tidwall/btree"
+
+	"github.com/sellby-dev/sellby/engine/internal/stream"
+)
+
+// A streamValue is the value of a stream key. Unlike other collections, it stays when it is empty.
+type streamValue struct {
+	stream.Log
+	groups btree.Map[string, *stream.Group]
+	dedup  *dedup // nil until it is used
+}
+
+func (*streamValue) kind() Type       { return TypeStream }
+func (*streamValue) encoding() string { return "stream" }
+
+func (s *streamValue) size() int {
+	size := 160 + s.Size()
+	for _, g := range s.groups.Values() {
+		size += 200 + 100*g.Consumers.Len() + 100*g.Pending.Len()
+	}
+	return size
+}
+
+func (s *streamValue) clone() collection {
+	clone := &streamValue{Log: s.Clone(), dedup: s.dedup.clone()}
+	for _, g := range s.groups.Values() {
+		clone.groups.Set(g.Name, g.Clone())
+	}
+	return clone
+}
+
+// existingStream takes the results of a lookup, for a command to which a missing key is ErrNoSuchKey.
+func existingStream(it item, err error) (*streamValue, error) {
+	if !it.Exists() {
+		return nil, cmp.Or(err, error(ErrNoSuchKey))
+	}
+	return it.Object().(*streamValue), nil
+}
+
+// A StreamID names an entry of a stream: a time in Unix milliseconds, Millis,
+// and a sequence number within it, Seq. It prints as "1526919030474-55".
+type StreamID = stream.ID
+
+// MaxStreamID is the greatest ID. The least is the zero ID, which no entry has.
+var MaxStreamID = stream.MaxID
+
+// A StreamEntry is an entry of a stream.
+type StreamEntry struct {
+	ID     StreamID
+	Fields []Pair // nil if the entry is pending but has been deleted
+}
+
+// A RefPolicy says what removing an entry does about the consumer groups that need it.
+type RefPolicy uint8
+
+// The policies.
+const (
+	KeepRefs   RefPolicy = iota // the entry goes, and its ID stays pending
+	DeleteRefs                  // the entry goes, and is no longer pending
+	OnlyAcked                   // the entry stays until every group has read and acknowledged it
+)
+
+// release applies a policy to an entry, and reports whether it may be removed.
+func (s *streamValue) release(id StreamID, policy RefPolicy) bool {
+	free := true
+	if policy != KeepRefs {
+		s.groups.Scan(func(_ string, g *stream.Group) bool {
+			if policy == DeleteRefs {
+				g.Ack(id)
+			} else {
+				free = !g.Needs(id)
+			}
+			return free
+		})
+	}
+	return free
+}
+
+// An entryList gathers the entries of a result.
+type entryList struct {
+	entries []StreamEntry
+	fields  []Pair // of all the entries
+	batches []StreamBatch
+}
+
+// gather returns an empty list. Defer its recycle.
+func (db *DB) gather() *entryList {
+	if !db.lending {
+		return new(entryList)
+	}
+	return &db.e.scratch.entries
+}
+
+// recycle readies a list for reuse, once its contents have been taken as a result.
+func (l *entryList) recycle() {
+	if max(cap(l.entries), cap(l.fields), cap(l.batches)) > maxScratch {
+		*l = entryList{}
+	}
+	l.entries, l.fields, l.batches = l.entries[:0], l.fields[:0], l.batches[:0]
+}
+
+func (db *DB) addEntry(l *entryList, e stream.Entry) {
+	first := len(l.fields)
+	for name, value := range e.Fields() {
+		l.fields = append(l.fields, Pair{db.result(name), db.result(value)})
+	}
+	l.entries = append(l.entries, StreamEntry{e.ID, tailFrom(l.fields, first)})
+}
+
+// tailFrom returns the end of a slice, such that appending to it leaves the slice alone.
+func tailFrom[T any](all []T, first int) []T { return all[first:len(all):len(all)] }

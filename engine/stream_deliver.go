@@ -1,0 +1,147 @@
+package engine
+
+import (
+	"math"
+	"time"
+
+	"github.com/sellby-dev/sellby/engine/internal/stream"
+)
+
+// A courier hands a group's entries to one consumer, for the length of a call.
+type courier struct {
+	keyedGroup
+	ks       *keyspace
+	consumer *stream.Consumer
+	now      int64
+}
+
+func (ks *keyspace) courierFor(g keyedGroup, consumer string) courier {
+	c, _ := ks.join(g, consumer)
+	c.Seen = int64(ks.e.now)
+	return courier{g, ks, c, c.Seen}
+}
+
+// hand makes an entry pending for the consumer since a time.
+func (c courier) hand(id StreamID, since int64) *stream.Delivery {
+	c.consumer.Active = c.now
+	c.ks.pendingChanged(c.keyedGroup)
+	return c.Assign(id, c.consumer, since)
+}
+
+// pendingChanged lets those who wait to claim an entry look again.
+func (ks *keyspace) pendingChanged(g keyedGroup) {
+	if g.Timed() {
+		ks.announce(ClassQuiet, "xpending", g.key)
+	}
+}
+
+// countDelivery leaves alone the count that marks an entry as beyond hope.
+func countDelivery(d *stream.Delivery) { d.Count = min(d.Count, math.MaxInt64-1) + 1 }
+
+// Undelivered is the [StreamCursor.After] that asks [DB.XReadGroup] for new entries, as ">" does.
+var Undelivered = MaxStreamID
+
+// XReadGroupOptions are the options of [DB.XReadGroup].
+type XReadGroupOptions struct {
+	Count int  // the most entries from each stream, or 0 for all
+	NoAck bool // new entries do not become pending
+	// Claim takes, before any new entries, those that have been pending for MinIdle, the oldest first.
+	Claim   bool
+	MinIdle time.Duration
+}
+
+// XReadGroup reads as a member of a consumer group, and does not wait. A cursor
+// after [Undelivered] gets entries that the group has not seen, which become
+// pending, and gives no batch if there are none. Any other cursor gets the
+// consumer's own pending entries again.
+func (db *DB) XReadGroup(group, consumer string, options XReadGroupOptions, cursors ...StreamCursor) ([]StreamBatch, error) {
+	ks := db.lock()
+	defer db.unlock()
+	groups := make([]keyedGroup, 0, 4)
+	for _, cursor := range cursors {
+		g, err := findGroup(ks.read, cursor.Key, group)
+		if err != nil {
+			return nil, err
+		}
+		groups = append(groups, g)
+	}
+	l := db.gather()
+	defer l.recycle()
+	for i, cursor := range cursors {
+		c, first, batch := ks.courierFor(groups[i], consumer), len(l.entries), StreamBatch{Key: cursor.Key}
+		if batch.History = cursor.After != Undelivered; batch.History {
+			db.redeliver(l, c, cursor.After, options.Count)
+		} else if batch.Claimed = db.deliver(l, c, options); len(l.entries) == first {
+			continue
+		}
+		batch.Entries = tailFrom(l.entries, first)
+		l.batches = append(l.batches, batch)
+	}
+	return l.batches, nil
+}
+
+func (db *DB) deliver(l *entryList, c courier, options XReadGroupOptions) (claimed []PendingEntry) {
+	if options.Claim {
+		if claimed = db.claimStalest(l, c, options); len(claimed) > 0 && len(claimed) == options.Count {
+			return claimed
+		}
+	}
+	first := len(l.entries)
+	db.addAfter(l, c.log, c.LastID, options.Count-len(claimed))
+	for _, e := range l.entries[first:] {
+		if c.Advance(&c.log.Log, e.ID); !options.NoAck {
+			c.hand(e.ID, c.now).Count = 1
+		}
+	}
+	return claimed
+}
+
+func (db *DB) claimStalest(l *entryList, c courier, options XReadGroupOptions) (claimed []PendingEntry) {
+	for d := range c.Stalest() {
+		if !d.Stale(c.now, options.MinIdle.Milliseconds()) {
+			break
+		}
+		if e, ok := c.log.Find(d.ID); ok {
+			db.addEntry(l, e)
+			if claimed = append(claimed, pendingEntry(d)); len(claimed) == options.Count {
+				break
+			}
+		}
+	}
+	for _, p := range claimed {
+		countDelivery(c.hand(p.ID, c.now))
+	}
+	return claimed
+}
+
+func (db *DB) redeliver(l *entryList, c courier, after StreamID, count int) {
+	first := len(l.entries)
+	for d := c.consumer.Pending.After(after); d != nil; d = c.consumer.Pending.After(d.ID) {
+		if e, ok := c.log.Find(d.ID); ok {
+			db.addEntry(l, e)
+			countDelivery(c.Assign(d.ID, c.consumer, c.now))
+		} else {
+			l.entries = append(l.entries, StreamEntry{ID: d.ID})
+		}
+		if len(l.entries)-first == count {
+			return
+		}
+	}
+}
+
+// XNextClaim returns the next time at which one more of a group's pending
+// entries will have been idle for minIdle, or [ErrNotFound].
+func (db *DB) XNextClaim(key, group string, minIdle time.Duration) (time.Time, error) {
+	ks := db.lock()
+	defer db.unlock()
+	g, err := findGroup(ks.write, key, group)
+	if err != nil {
+		return time.Time{}, err
+	}
+	for d := range g.Stalest() {
+		if !d.Stale(int64(ks.e.now), minIdle.Milliseconds()) {
+			return time.UnixMilli(d.Time).Add(minIdle), nil
+		}
+	}
+	return time.Time{}, ErrNotFound
+}
