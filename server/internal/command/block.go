@@ -79,7 +79,11 @@ func (c *call) millisTimeout() int64 {
 const errTimeoutRange failure = "ERR timeout is out of range"
 
 func (c *call) deadlineAfter(millis int64) int64 {
-	switch now := c.tx.UnixMilli(); {
+	now := c.tx.UnixMilli()
+	if !c.tx.Frozen() && c.tx.Now().UnixMicro()%1000 > 0 {
+		now++ // or the client would wait for up to a millisecond less than it asked
+	}
+	switch {
 	case millis < 0:
 		c.fail(failure("ERR timeout is negative"))
 	case millis > math.MaxInt64-now:
@@ -232,9 +236,11 @@ func (r *waitingRoom) retry(tx *engine.Tx, w *waiter) {
 		s.kill(tx)
 		return
 	}
+	interrupted := s.hub.current // by a command that moves the clock
 	w.again, s.hub.current = false, s
 	s.invoke(w.cmd, w.words)
-	if s.endCommand(); !w.again {
+	s.endCommand()
+	if s.hub.current = interrupted; !w.again {
 		r.resume(tx, s)
 	} else if len(s.w.Buf) > 0 {
 		s.queueReplies()
