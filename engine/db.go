@@ -61,6 +61,7 @@ type scratch struct {
 	fields   []string
 	objects  []table.Object
 	entries  entryList
+	sketch   []byte
 	digits   [20]byte
 	warmth   byte
 }

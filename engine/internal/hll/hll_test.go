@@ -1,0 +1,82 @@
+package hll
+
+import (
+	"math/rand/v2"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func unionOf(t *testing.T, sketches ...Sketch) *Union {
+	var u Union
+	for _, s := range sketches {
+		require.True(t, u.Include(s))
+	}
+	return &u
+}
+
+func TestSketchBehavesAsAnArrayOfMaxima(t *testing.T) {
+	for seed, spread := range []int{12, 300, registerCount} { // crowded registers make runs split and join
+		rng, s := rand.New(rand.NewPCG(uint64(seed), 0)), Sketch(Empty)
+		var want [registerCount]uint8
+		for step := range 2500 {
+			index, rank := (registerCount-5+rng.IntN(spread))%registerCount, uint8(1+rng.IntN(1+step/100))
+			if step == 2400 {
+				rank = maxRank
+			}
+			var changed, ok bool
+			s, changed, ok = s.raise(index, rank)
+			require.True(t, ok)
+			require.Equal(t, rank > want[index], changed)
+			require.True(t, s.Dense() || len(s) <= maxSparseSize)
+			if want[index] = max(want[index], rank); step%50 == 49 {
+				u := unionOf(t, s)
+				require.Equal(t, string(want[:]), string(u.ranks[:]))
+				require.Equal(t, u, unionOf(t, u.Sketch(s)))
+			}
+		}
+		assert.Len(t, s, MaxSize)
+	}
+}
+
+func TestCountIsWithinThreeStandardErrors(t *testing.T) {
+	s, added := Sketch(Empty), 0
+	assert.Zero(t, unionOf(t, s).Count())
+	for _, distinct := range []int{1, 100, 3000, 40_000, 500_000} {
+		for ; added < distinct; added++ {
+			s, _, _ = s.Add("element:" + strconv.Itoa(added))
+		}
+		assert.InEpsilon(t, distinct, unionOf(t, s).Count(), 3*0.0081)
+	}
+}
+
+func TestDamagedSketchIsReportedOrStillWorks(t *testing.T) {
+	rng, whole, corrupt := rand.New(rand.NewPCG(1, 0)), Sketch(Empty), 0
+	for i := range 20 {
+		whole, _, _ = whole.Add(strconv.Itoa(i))
+	}
+	for i := range 3000 {
+		s := append(Sketch(nil), whole[:max(headerSize+1, len(whole)-rng.IntN(2)*rng.IntN(60))]...)
+		s[headerSize+rng.IntN(len(s)-headerSize)] = byte(rng.Uint32())
+		sound := new(Union).Include(s)
+		s, _, ok := s.Add(strconv.Itoa(i))
+		if !sound {
+			corrupt++
+		}
+		require.True(t, ok || !sound)
+		require.Equal(t, sound, new(Union).Include(s), "adding neither mends nor harms")
+	}
+	assert.Greater(t, corrupt, 1000)
+}
+
+func TestSaturatedSketchHasAPositiveCount(t *testing.T) {
+	for _, rank := range []uint8{maxRank, registerMask} {
+		var u Union
+		for i := range u.ranks {
+			u.ranks[i] = rank
+		}
+		assert.Positive(t, u.Count())
+	}
+}
