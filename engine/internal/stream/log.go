@@ -34,8 +34,8 @@ func (l *Log) Size() int {
 
 // Append adds an entry with at least one field and an ID above LastID.
 func (l *Log) Append(id ID, fields []Field) {
-	for l.tail != nil && !l.tail.first.Before(id) { // LastID was set back, below a node with nothing live
-		l.unlink(l.tail)
+	if l.tail != nil && !l.tail.last.Before(id) {
+		l.rewind(id)
 	}
 	if l.tail == nil || !l.tail.hasRoom(fields) {
 		n := l.newNode()
@@ -46,6 +46,16 @@ func (l *Log) Append(id ID, fields []Field) {
 	l.LastID = id
 	l.Added++
 	l.length++
+}
+
+// rewind keeps the nodes in order after LastID was set back below entries that are gone.
+func (l *Log) rewind(id ID) {
+	for l.tail != nil && !l.tail.first.Before(id) {
+		l.unlink(l.tail)
+	}
+	if l.tail != nil && id.Before(l.tail.last) {
+		l.tail.last = id
+	}
 }
 
 func (l *Log) newNode() (n *node) {
@@ -102,11 +112,8 @@ func (l *Log) nodeFor(id ID) *node {
 func (l *Log) Ascend(from, to ID) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
 		for n := l.nodeFor(from); n != nil; n = n.next {
-			if n.last.Before(from) {
-				continue
-			}
-			for e := range n.entries {
-				if to.Before(e.ID) || !e.ID.Before(from) && !yield(e) {
+			for e := range n.entries(n.seek(from)) {
+				if to.Before(e.ID) || !yield(e) {
 					return
 				}
 			}
@@ -119,7 +126,7 @@ func (l *Log) Descend(from, to ID) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
 		for n := l.nodeFor(from); n != nil; n = n.prev {
 			offsets := make([]int, 0, MaxNodeEntries)
-			for e := range n.entries {
+			for e := range n.entries(n.start) {
 				if from.Before(e.ID) {
 					break
 				}
@@ -209,7 +216,7 @@ func (l *Log) Trim(cut Cut, release func(ID) bool) int {
 }
 
 func (l *Log) trimWithin(n *node, cut Cut, release func(ID) bool) {
-	for e := range n.entries {
+	for e := range n.entries(n.start) {
 		if l.length <= cut.MaxLen || cut.keeps(e.ID) {
 			return
 		}

@@ -24,6 +24,8 @@ type node struct {
 	namesEnd    int
 	start       int // no entry before this offset is live
 	added, live int
+	sought      ID  // the last seek, from which a reader that moves forward goes on
+	soughtAt    int // no entry before this offset is live and at or above sought
 	weight      int // the bytes that Redis takes for the same entries
 }
 
@@ -118,18 +120,44 @@ func (n *node) entry(at int) Entry {
 }
 
 func (n *node) uvarint(at int) (x uint64, end int) {
-	x, size := binary.Uvarint(n.data[at:])
-	return x, at + size
-}
-
-// entries yields the live entries, which may be deleted meanwhile.
-func (n *node) entries(yield func(Entry) bool) {
-	for at := n.start; at < len(n.data); {
-		e := n.entry(at)
-		if at = e.end; !e.is(deletedFlag) && !yield(e) {
-			return
+	for shift := 0; ; shift += 7 { // unlike binary.Uvarint, this is inlined
+		b := n.data[at]
+		if x, at = x|uint64(b&0x7f)<<(shift&63), at+1; b < 0x80 {
+			return x, at
 		}
 	}
+}
+
+// entries yields the live entries from an offset, which may be deleted meanwhile.
+func (n *node) entries(from int) iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		for at := from; at < len(n.data); {
+			e := n.entry(at)
+			if at = e.end; !e.is(deletedFlag) && !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+// seek returns the offset of the first live entry from an ID up.
+func (n *node) seek(id ID) int {
+	if n.last.Before(id) {
+		return len(n.data)
+	}
+	from := n.start
+	if !id.Before(n.sought) {
+		from = max(from, n.soughtAt)
+	}
+	for e := range n.entries(from) {
+		if !e.ID.Before(id) {
+			if e.at > n.start { // a look at the oldest entry should not lose a reader's place
+				n.sought, n.soughtAt = id, e.at
+			}
+			return e.at
+		}
+	}
+	return len(n.data)
 }
 
 func (n *node) delete(e Entry) {
