@@ -2,7 +2,11 @@
 
 package main
 
-import "slices"
+import (
+	"crypto/sha1"
+	"fmt"
+	"slices"
+)
 
 const (
 	setKey   = "SET <key> <32B> PX 3600000"
@@ -32,4 +36,17 @@ func (b *bench) unpipelined() {
 		rows = append(rows, row(r.name, r.rate, r.rate[0]/slices.Max(r.rate[1:])))
 	}
 	printTable("Without pipelining", header("Requests a second", b.programs), rows)
+}
+
+// lua returns the fill that loads a script, and the command that calls it.
+func lua(source, keysAndArguments string) (fill, string) {
+	return fill{1, "SCRIPT LOAD '" + source + "'"}, fmt.Sprintf("EVALSHA %x %s", sha1.Sum([]byte(source)), keysAndArguments)
+}
+
+func (b *bench) lua() {
+	script, call := lua(`if redis.call("GET", KEYS[1]) == ARGV[1] then return redis.call("PEXPIRE", KEYS[1], ARGV[2]) end
+		return redis.error_reply("not the owner")`, "1 <key> <32B> 3600000")
+	g := keys(100_000, deep, load{"Compare and PEXPIRE", call})
+	g.data = append(g.data, script)
+	printCosts("Lua", b.programs, b.compare(b.programs, g))
 }

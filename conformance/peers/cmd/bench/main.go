@@ -31,6 +31,12 @@ type section struct {
 var sections = []section{
 	{"pipelined", (*bench).pipelined, 200 * time.Millisecond},
 	{"unpipelined", (*bench).unpipelined, 200 * time.Millisecond},
+	{"memory", (*bench).memory, 0},
+	{"scale", (*bench).scale, 200 * time.Millisecond},
+	{"types", (*bench).types, 100 * time.Millisecond},
+	{"growth", (*bench).growth, 20 * time.Millisecond},
+	{"lua", (*bench).lua, 200 * time.Millisecond},
+	{"corners", (*bench).corners, 40 * time.Millisecond},
 }
 
 // A bench is one run of the command.

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -75,4 +76,21 @@ func printCosts(title string, programs []program, results []result) {
 		rows = append(rows, row("**Geometric mean**", means, meanLead))
 	}
 	printTable(title, header("Server CPU, ns a request", programs), rows)
+}
+
+// printGrowth prints how the costs of sellby and Redis grow from one size to another, sellby's steepest first.
+func (b *bench) printGrowth(title string, small, large int, measure func(programs []program, size int) []result) {
+	before := map[string][]float64{}
+	for _, r := range measure(b.programs[:2], small) {
+		before[r.name] = r.cpu
+	}
+	results := slices.DeleteFunc(measure(b.programs[:2], large), func(r result) bool { return before[r.name] == nil })
+	growth := func(r result, server int) float64 { return r.cpu[server] / before[r.name][server] }
+	slices.SortFunc(results, func(a, b result) int { return cmp.Compare(growth(b, 0), growth(a, 0)) })
+	var rows [][]string
+	for _, r := range results {
+		rows = append(rows, append(row(r.name, []float64{before[r.name][0], r.cpu[0]}, growth(r, 0)), times(growth(r, 1)), times(lead(r.cpu))))
+	}
+	printTable(title, []string{"Server CPU, ns a request", "sellby at " + count(small), "sellby at " + count(large),
+		"sellby's growth", "Redis's growth", "sellby's lead at " + count(large)}, rows)
 }

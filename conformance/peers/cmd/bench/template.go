@@ -3,6 +3,7 @@
 package main
 
 import (
+	"math/rand/v2"
 	"regexp"
 	"strconv"
 	"strings"
@@ -16,6 +17,7 @@ import (
 //
 //	<i>              the number; <i/10> and <i%10> are its quotient and remainder
 //	<key>            a name of 16 bytes for the number; <key/10> is that for the quotient
+//	<random>         another number, below a million
 //	<32B> <1KiB> ... so many bytes
 type template [][][]piece // by command and word
 
@@ -24,7 +26,7 @@ type piece func(dst []byte, i int) []byte
 
 var (
 	wordPattern  = regexp.MustCompile(`'[^']*'|\S+`)
-	piecePattern = regexp.MustCompile(`<(i|key)(?:([/%])(\d+))?>|<(\d+\w*B)>|<?[^<]*`)
+	piecePattern = regexp.MustCompile(`<(i|key|random)(?:([/%])(\d+))?>|<(\d+\w*B)>|<?[^<]*`)
 )
 
 func parse(text string) (t template) {
@@ -50,6 +52,7 @@ func parsePiece(text, variable, operator, operand, size string) piece {
 		return func(dst []byte, _ int) []byte { return append(dst, text...) }
 	}
 	by, _ := strconv.Atoi(operand)
+	random := rand.New(rand.NewPCG(3, 4))
 	return func(dst []byte, i int) []byte {
 		switch operator {
 		case "/":
@@ -57,8 +60,11 @@ func parsePiece(text, variable, operator, operand, size string) piece {
 		case "%":
 			i %= by
 		}
-		if variable == "key" {
+		switch variable {
+		case "key":
 			dst, i = append(dst, "key:"...), i+1e11
+		case "random":
+			i = random.IntN(1e6)
 		}
 		return strconv.AppendInt(dst, int64(i), 10)
 	}
@@ -88,3 +94,6 @@ func (t template) batch(n int, next func() int) batch {
 	}
 	return batch{encoded, n * len(t)}
 }
+
+// request encodes commands that have no number in them.
+func request(text string) batch { return parse(text).batch(1, func() int { return 0 }) }
