@@ -104,14 +104,28 @@ func (u *Union) Include(s Sketch) bool {
 		return u.includeSparse(s)
 	}
 	u.hasDense = true
-	for index := 0; index < registerCount; index += 4 {
-		_, bits := s.quad(index)
-		for i, rank := range u.ranks[index : index+4] {
-			u.ranks[index+i] = max(rank, uint8(bits)&registerMask)
-			bits >>= registerBits
-		}
+	for index := 0; index < registerCount; index += 8 {
+		ranks := u.ranks[index:][:8]
+		binary.LittleEndian.PutUint64(ranks, maxOfBytes(binary.LittleEndian.Uint64(ranks), s.octet(index)))
 	}
 	return true
+}
+
+// octet returns eight registers, one in each byte.
+func (s Sketch) octet(index int) uint64 {
+	_, low := s.quad(index)
+	_, high := s.quad(index + 4)
+	x := uint64(low) | uint64(high)<<32
+	x = x&0x00000fff_00000fff | x<<4&0x0fff0000_0fff0000
+	return x&0x003f003f_003f003f | x<<2&0x3f003f00_3f003f00
+}
+
+// maxOfBytes compares eight pairs of bytes below 128 at once.
+func maxOfBytes(a, b uint64) uint64 {
+	const tops = 0x80808080_80808080
+	notLess := ((a | tops) - b) & tops
+	fromA := notLess - notLess>>7
+	return a&fromA | b&^fromA
 }
 
 // Sketch encodes the union behind the header of another sketch, sparsely if all its parts were and it fits.

@@ -34,7 +34,7 @@ func TestSketchBehavesAsAnArrayOfMaxima(t *testing.T) {
 			if want[index] = max(want[index], rank); step%50 == 49 {
 				u := unionOf(t, s)
 				require.Equal(t, string(want[:]), string(u.ranks[:]))
-				require.Equal(t, u, unionOf(t, u.Sketch(s)))
+				require.Equal(t, u, unionOf(t, s, u.Sketch(s)))
 			}
 		}
 		assert.Len(t, s, MaxSize)

@@ -126,14 +126,8 @@ func (l *Log) Descend(from, to ID) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
 		for n := l.nodeFor(from); n != nil; n = n.prev {
 			offsets := make([]int, 0, MaxNodeEntries)
-			for e := range n.entries(n.start) {
-				if from.Before(e.ID) {
-					break
-				}
-				offsets = append(offsets, e.at)
-			}
-			for _, at := range slices.Backward(offsets) {
-				if e := n.entry(at); e.ID.Before(to) || !yield(e) {
+			for _, at := range slices.Backward(n.appendOffsets(offsets)) {
+				if e := n.entry(at); e.ID.Before(to) || !from.Before(e.ID) && !yield(e) {
 					return
 				}
 			}
@@ -193,7 +187,8 @@ type Cut struct {
 func (c Cut) keeps(id ID) bool { return c.ByID && !id.Before(c.MinID) }
 
 // Trim removes the oldest entries, and returns how many. Unless release is nil,
-// it is asked about each of them, and one that it refuses stays.
+// it is asked about each of them, and one that it refuses stays. As in
+// Redis, the trim still ends with the first node that is not to go as a whole.
 func (l *Log) Trim(cut Cut, release func(ID) bool) int {
 	before := l.length
 	for n := l.head; n != nil && l.length > cut.MaxLen; {

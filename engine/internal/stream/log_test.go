@@ -77,7 +77,7 @@ func (m *model) trim() {
 	}
 	var release func(ID) bool
 	if m.rng.IntN(2) == 0 {
-		release = func(id ID) bool { return id.Millis%3 > 0 }
+		release = func(id ID) bool { return !cut.ByID || id.Millis%3 > 0 }
 	}
 	left := len(m.want)
 	m.want = slices.DeleteFunc(m.want, func(r record) bool {
@@ -137,6 +137,12 @@ func TestTrimOfWholeNodes(t *testing.T) {
 	assert.Equal(t, 100, l.Trim(Cut{WholeNodes: true, Limit: 199}, nil))
 	assert.Equal(t, 100, l.Trim(Cut{MinID: ID{300, 0}, ByID: true, WholeNodes: true}, nil))
 	assert.Equal(t, ID{201, 0}, l.Oldest())
+}
+
+func TestRefusalsDoNotCarryATrimPastItsLastNode(t *testing.T) {
+	l, release := filled(250, "v"), func(id ID) bool { return id.Millis > 100 }
+	assert.Zero(t, l.Trim(Cut{MaxLen: 200}, release))
+	assert.Equal(t, 100, l.Trim(Cut{MaxLen: 150}, release))
 }
 
 func TestAppendBelowANodeThatWasEmptied(t *testing.T) {

@@ -140,6 +140,18 @@ func (n *node) entries(from int) iter.Seq[Entry] {
 	}
 }
 
+// appendOffsets appends the offsets of the live entries.
+func (n *node) appendOffsets(dst []int) []int {
+	for at := n.start; at < len(n.data); {
+		header, body := n.uvarint(at)
+		if header&deletedFlag == 0 {
+			dst = append(dst, at)
+		}
+		at = body + int(header>>flagBits)
+	}
+	return dst
+}
+
 // seek returns the offset of the first live entry from an ID up.
 func (n *node) seek(id ID) int {
 	if n.last.Before(id) {
