@@ -1,0 +1,29 @@
+package table
+
+import "iter"
+
+// An Index is a table's index alone, for an owner that keeps the keys and
+// numbers the slots itself. The zero Index is empty.
+type Index struct{ cells index }
+
+// Add notes the slot of a key.
+func (x *Index) Add(key string, slot Slot) { x.cells.add(newCell(hashOf(key), slot)) }
+
+// Remove undoes Add.
+func (x *Index) Remove(key string, slot Slot) { x.cells.remove(newCell(hashOf(key), slot)) }
+
+// Candidates yields the key's slot, if it has one, and now and then that of another key.
+func (x *Index) Candidates(key string) iter.Seq[Slot] {
+	return func(yield func(Slot) bool) {
+		if x.cells.shards == nil {
+			return
+		}
+		hash := hashOf(key)
+		s := x.cells.shardOf(hash)
+		for i := hash & s.mask(); s.cells[i] != 0; i = (i + 1) & s.mask() {
+			if s.cells[i].hash() == hash && !yield(s.cells[i].slot()) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,160 @@
+package zset
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sellby-dev/sellby/engine/internal/table"
+)
+
+// slotOverhead is about how many bytes a member takes in a tree's index and homes.
+const slotOverhead = 24
+
+// A tree is a large Set. A member is stored once, in its leaf. It has a slot
+// that it keeps while it moves between leaves: the index leads from the member
+// to the slot, and the slot to the leaf, from which a rank is summed on the way
+// up to the root, with no comparison.
+type tree struct {
+	root   *node
+	index  table.Index
+	homes  []*node // the leaf of each slot, or nil if it is vacant
+	vacant []table.Slot
+	warmth byte // keeps the compiler from dropping loads that only warm the cache
+}
+
+func (t *tree) find(member string) (Place, bool) {
+	for slot := range t.index.Candidates(member) {
+		leaf := t.homes[slot]
+		t.warmth += leaf.run.warm()
+		if at, score, ok := leaf.run.find(member); ok {
+			return Place{score, leaf, at}, true
+		}
+	}
+	return Place{}, false
+}
+
+func (t *tree) add(e Entry) {
+	slot := table.Slot(len(t.homes))
+	if n := len(t.vacant); n > 0 {
+		slot, t.vacant = t.vacant[n-1], t.vacant[:n-1]
+	} else {
+		t.homes = append(t.homes, nil)
+	}
+	t.index.Add(e.Member, slot)
+	t.insert(e, slot)
+}
+
+func (t *tree) delete(p Place) {
+	e, _ := p.leaf.run.entry(p.at)
+	slot := p.leaf.slots[p.index]
+	t.index.Remove(e.Member, slot)
+	t.homes[slot], t.vacant = nil, append(t.vacant, slot)
+	t.take(p)
+}
+
+func (t *tree) scan(cursor uint64, count int, visit func(Entry)) uint64 {
+	for ; cursor < uint64(len(t.homes)); cursor++ {
+		if leaf := t.homes[cursor]; leaf != nil {
+			if count--; count < 0 {
+				return cursor
+			}
+			e, _ := leaf.run.entry(leaf.run.nth(slices.Index(leaf.slots[:], table.Slot(cursor))).at)
+			visit(e)
+		}
+	}
+	return 0
+}
+
+// insert puts an entry that has a slot into its leaf.
+func (t *tree) insert(e Entry, slot table.Slot) {
+	leaf := t.root.leafFor(e.follows)
+	t.warmth += leaf.run.warm()
+	s := leaf.run.spotFor(e)
+	leaf.run = leaf.run.insert(s.at, e)
+	copy(leaf.slots[s.index+1:], leaf.slots[s.index:leaf.count])
+	leaf.slots[s.index], t.homes[slot] = slot, leaf
+	leaf.recount(+1)
+
+	switch full := leaf.count == maxLeafEntries; {
+	case full && s.index == leaf.count-1:
+		// Scores such as times only rise, so nothing would come to fill a half left behind.
+		t.split(leaf, leaf.count*7/8)
+	case full || len(leaf.run) > maxLeafBytes && leaf.count > 1:
+		t.split(leaf, leaf.count/2)
+	}
+}
+
+// take removes an entry from its leaf, and returns the slot that it had.
+func (t *tree) take(p Place) table.Slot {
+	leaf, slot := p.leaf, p.leaf.slots[p.index]
+	leaf.run = leaf.run.delete(p.at)
+	copy(leaf.slots[p.index:], leaf.slots[p.index+1:leaf.count])
+	leaf.recount(-1)
+
+	switch {
+	case leaf == t.root:
+	case leaf.count == 0:
+		t.detach(leaf)
+	case leaf.count <= maxLeafEntries/4 && len(leaf.parent.children) > 1:
+		i := max(leaf.position(), 1)
+		t.merge(&leaf.parent.children[i-1], &leaf.parent.children[i])
+	}
+	return slot
+}
+
+// split moves all but the first entries of a leaf to a new one.
+func (t *tree) split(leaf *node, keep int) {
+	right := &node{run: run(nil).withRoom(min(len(leaf.run), maxLeafBytes))}
+	t.move(leaf, keep, right)
+	first, _ := right.run.entry(0)
+	t.attach(leaf, child{right, right.count, Entry{strings.Clone(first.Member), first.Score}})
+}
+
+// merge joins two neighbouring leaves, if that leaves room to spare.
+func (t *tree) merge(left, right *child) {
+	if left.total+right.total <= maxLeafEntries*3/4 && len(left.run)+len(right.run) <= maxLeafBytes*3/4 {
+		t.move(right.node, 0, left.node)
+		left.total = left.count
+		t.detach(right.node)
+	}
+}
+
+// move takes all but the first entries of one leaf to the end of another.
+func (t *tree) move(from *node, keep int, to *node) {
+	cut, end := from.run.nth(keep).at, len(to.run)
+	to.run = to.run.extended(len(from.run) - cut)
+	copy(to.run[end:], from.run[cut:])
+	for _, slot := range from.slots[keep:from.count] {
+		to.slots[to.count], t.homes[slot] = slot, to
+		to.count++
+	}
+	from.run, from.count = from.run[:cut].trimmed(), keep
+}
+
+// attach adds what was split off a node as its next sibling.
+func (t *tree) attach(left *node, right child) {
+	if left == t.root {
+		t.root = branch([]child{{node: left, total: left.count + sum(left.children) + right.total}})
+	}
+	parent, i := left.parent, left.position()
+	parent.children[i].total -= right.total
+	parent.children, right.parent = slices.Insert(parent.children, i+1, right), parent
+	if len(parent.children) == maxChildren {
+		upper := slices.Clone(parent.children[maxChildren/2:])
+		parent.children = slices.Delete(parent.children, maxChildren/2, maxChildren)
+		t.attach(parent, child{branch(upper), sum(upper), upper[0].floor})
+	}
+}
+
+// detach removes an empty node. Branches are not merged: the height stays
+// within the logarithm of the number of insertions without that.
+func (t *tree) detach(n *node) {
+	parent, i := n.parent, n.position()
+	if parent.children = slices.Delete(parent.children, i, i+1); len(parent.children) == 0 {
+		t.detach(parent)
+	}
+	for len(t.root.children) == 1 {
+		t.root = t.root.children[0].node
+		t.root.parent = nil
+	}
+}

@@ -1,0 +1,220 @@
+// Package zset holds the members of a sorted set.
+//
+// A small Set is one packed run of bytes in rank order. A large one is a B+tree
+// whose leaves are such runs, with an index from each member to its leaf.
+package zset
+
+import (
+	"iter"
+	"slices"
+)
+
+// These are Redis's limits for a listpack, past which its behaviour changes in small ways.
+const (
+	maxPackedEntries = 128
+	maxPackedMember  = 64
+)
+
+// An Entry is a member with its score, which is never NaN. A member that a Set
+// returns is borrowed: it holds until the Set changes, and must not be passed to a change.
+type Entry struct {
+	Member string
+	Score  float64
+}
+
+// follows reports whether e ranks after the other.
+func (e Entry) follows(other Entry) bool {
+	return e.Score > other.Score || e.Score == other.Score && e.Member > other.Member
+}
+
+func (e Entry) long() bool { return len(e.Member) > maxPackedMember }
+
+// packable drops the sign of a zero score, as Redis does in a listpack.
+func (e Entry) packable() Entry {
+	if e.Score == 0 {
+		e.Score = 0
+	}
+	return e
+}
+
+// Sort puts entries in rank order: by score, and then by member.
+func Sort(entries []Entry) {
+	slices.SortFunc(entries, func(a, b Entry) int {
+		switch {
+		case a.follows(b):
+			return 1
+		case b.follows(a):
+			return -1
+		}
+		return 0
+	})
+}
+
+// A Set keeps entries in rank order. The zero Set is empty.
+type Set struct {
+	packed run
+	large  *tree
+	count  int
+}
+
+// A Place is where a member was found. It holds until the Set changes.
+type Place struct {
+	Score float64
+	leaf  *node
+	spot
+}
+
+// Of returns a Set of distinct members. It is quickest if they are in rank order.
+func Of(entries []Entry) (s Set) {
+	if len(entries) > maxPackedEntries || slices.ContainsFunc(entries, Entry.long) {
+		s.unpack()
+	}
+	for _, e := range entries {
+		s.Add(e)
+	}
+	return s
+}
+
+// Len returns the number of members.
+func (s *Set) Len() int { return s.count }
+
+// Packed reports whether the Set has always been small.
+func (s *Set) Packed() bool { return s.large == nil }
+
+// Find returns the place of a member.
+func (s *Set) Find(member string) (p Place, ok bool) {
+	if s.large != nil {
+		return s.large.find(member)
+	}
+	p.spot, p.Score, ok = s.packed.find(member)
+	return p, ok
+}
+
+// Rank returns the number of members before a place.
+func (s *Set) Rank(p Place) int {
+	if s.large != nil {
+		return p.leaf.rank() + p.index
+	}
+	return p.index
+}
+
+// Search returns the rank of the first entry that is not before, or Len. The
+// entries that are before must be the first ones.
+func (s *Set) Search(before func(Entry) bool) int {
+	if s.large != nil {
+		leaf := s.large.root.leafFor(before)
+		return leaf.rank() + leaf.run.seek(before).index
+	}
+	return s.packed.seek(before).index
+}
+
+// Add copies in a member that is not in the Set.
+func (s *Set) Add(e Entry) {
+	if s.large == nil && (s.count == maxPackedEntries || e.long()) {
+		s.unpack()
+	}
+	if s.count++; s.large != nil {
+		s.large.add(e)
+	} else {
+		s.packed = s.packed.insert(s.packed.spotFor(e).at, e.packable())
+	}
+}
+
+func (s *Set) unpack() {
+	t := &tree{root: new(node)}
+	for e := range s.All() {
+		t.add(e)
+	}
+	s.large, s.packed = t, nil
+}
+
+// Update gives the member at a place, which e names again, the score of e.
+func (s *Set) Update(p Place, e Entry) {
+	if s.large != nil {
+		s.large.insert(e, s.large.take(p))
+		return
+	}
+	s.Delete(p)
+	s.Add(e)
+}
+
+// Delete removes the member at a place.
+func (s *Set) Delete(p Place) {
+	if s.count--; s.large != nil {
+		s.large.delete(p)
+	} else {
+		s.packed = s.packed.delete(p.at)
+	}
+}
+
+// DeleteRange removes the ranks that Range yields.
+func (s *Set) DeleteRange(from, to int) {
+	switch {
+	case to-from == s.count:
+		*s = Set{}
+	case s.large != nil:
+		for rank := to - 1; rank >= from; rank-- {
+			s.Delete(s.large.root.place(rank))
+		}
+	default:
+		s.packed = slices.Delete(s.packed, s.packed.nth(from).at, s.packed.nth(to).at).trimmed()
+		s.count -= to - from
+	}
+}
+
+// Range yields the ranks from up to but not including to, where 0 <= from <= to <= Len.
+func (s *Set) Range(from, to int) iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		if s.large != nil {
+			s.large.root.walk(from, to, yield)
+		} else {
+			s.packed.walk(from, to-from, yield)
+		}
+	}
+}
+
+// All yields every entry in rank order.
+func (s *Set) All() iter.Seq[Entry] { return s.Range(0, s.count) }
+
+// At returns the entry with a rank.
+func (s *Set) At(rank int) (e Entry) {
+	for e = range s.Range(rank, rank+1) {
+	}
+	return e
+}
+
+// Scan visits up to count entries from a cursor, and returns the cursor to go
+// on from, or 0 at the end. A member that is present for a whole scan is visited
+// exactly once, even if its score changes. A packed Set is visited whole, as Redis does it.
+func (s *Set) Scan(cursor uint64, count int, visit func(Entry)) uint64 {
+	if s.large != nil {
+		return s.large.scan(cursor, count, visit)
+	}
+	for e := range s.All() {
+		visit(e)
+	}
+	return 0
+}
+
+// Clone returns an independent copy.
+func (s *Set) Clone() (clone Set) {
+	if s.large == nil {
+		return Set{packed: s.packed.withRoom(len(s.packed)), count: s.count}
+	}
+	clone.unpack()
+	for e := range s.All() {
+		clone.Add(e)
+	}
+	return clone
+}
+
+// Size estimates the bytes that the Set takes.
+func (s *Set) Size() int {
+	if s.large != nil {
+		return s.large.root.size() + s.count*slotOverhead
+	}
+	return cap(s.packed)
+}
+
+// Warm loads the start of a packed Set into the cache. The result means nothing.
+func (s *Set) Warm() byte { return s.packed.warm() }
