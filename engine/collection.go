@@ -112,3 +112,17 @@ func (ks *keyspace) store(key string, c collection, event string) {
 		ks.delete(old, CauseDeleted)
 	}
 }
+
+// span resolves inclusive positions that may count from the end to the n elements from an index.
+func span(start, stop, length int) (index, n int) {
+	if start < 0 {
+		start = max(start+length, 0)
+	}
+	if stop < 0 {
+		stop += length
+	}
+	if stop = min(stop, length-1); start > stop {
+		return 0, 0
+	}
+	return start, stop - start + 1
+}

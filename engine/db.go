@@ -56,6 +56,8 @@ type scratch struct {
 	values   []Value
 	flags    []bool
 	pairs    []Pair
+	scored   []Scored
+	scores   []Score
 	ttls     []TTL
 	outcomes []FieldOutcome
 	fields   []string

@@ -59,16 +59,6 @@ func (l *list) index(position int) (int, bool) {
 	return position, position >= 0 && position < l.Len()
 }
 
-// span resolves inclusive positions that may count from the end to the n elements from an index.
-func (l *list) span(start, stop int) (index, n int) {
-	start, _ = l.index(start)
-	stop, _ = l.index(stop)
-	if start, stop = max(start, 0), min(stop, l.Len()-1); start > stop {
-		return 0, 0
-	}
-	return start, stop - start + 1
-}
-
 // LLen returns the number of elements in a list, or 0.
 func (db *DB) LLen(key string) (int, error) {
 	ks := db.lock()
@@ -109,7 +99,7 @@ func (db *DB) LRange(key string, start, stop int) ([]string, error) {
 	if l == nil {
 		return nil, err
 	}
-	index, n := l.span(start, stop)
+	index, n := span(start, stop, l.Len())
 	return db.resultsOf(l.AppendRange(results(db, &db.e.scratch.strings, n), index, n)), nil
 }
 

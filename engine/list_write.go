@@ -180,7 +180,7 @@ func (db *DB) LTrim(key string, start, stop int) error {
 	if l == nil {
 		return err
 	}
-	index, n := l.span(start, stop)
+	index, n := span(start, stop, l.Len())
 	l.Drop(deque.Front, index)
 	l.Drop(deque.Back, l.Len()-n)
 	ks.changed(it, "ltrim")

@@ -75,6 +75,11 @@ func (ks *keyspace) sort(key string, o SortOptions) ([]Value, error) {
 			return ks.project(o.slice(c.Len(), c.AppendRange), o.Get), nil
 		}
 		elements = c.AppendRange(make([]string, 0, c.Len()), 0, c.Len())
+	case *sortedSet:
+		if o.Unsorted {
+			return ks.project(o.slice(c.Len(), c.appendRange), o.Get), nil
+		}
+		elements = slices.Collect(c.members())
 	case *set:
 		if elements = slices.Collect(c.members()); o.Unsorted && o.Canonical {
 			o.Unsorted, o.Alpha, o.By = false, true, ""

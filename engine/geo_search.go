@@ -1,0 +1,145 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/sellby-dev/sellby/engine/internal/geohash"
+	"github.com/sellby-dev/sellby/engine/internal/zset"
+)
+
+// The errors of searches for places.
+const (
+	ErrNoSuchPlace     Error = "ERR could not decode requested zset member"
+	ErrNegativeRadius  Error = "ERR radius cannot be negative"
+	ErrNegativeBox     Error = "ERR height or width cannot be negative"
+	ErrGeoCount        Error = "ERR COUNT must be > 0"
+	ErrAnyWithoutCount Error = "ERR the ANY argument requires COUNT argument"
+)
+
+// A GeoQuery is a search for the places in a circle or a box.
+type GeoQuery struct {
+	// Center is the middle of the area, unless FromMember is set: then it is the point of Member.
+	Center     Point
+	Member     string
+	FromMember bool
+	// Radius gives a circle, unless ByBox is set: then Width and Height give a box.
+	Radius, Width, Height float64
+	ByBox                 bool
+	// Unit is that of the area and of the distances found. The zero Unit is metres.
+	Unit Unit
+	// Sorted puts the places in Order of their distance.
+	Sorted bool
+	Order  Order
+	// Count, unless 0, keeps only that many: the first in Order, or with Any the first to be found.
+	Count int
+	Any   bool
+}
+
+// Validate reports a query that makes no sense.
+func (q *GeoQuery) Validate() error {
+	switch {
+	case !(q.Radius >= 0 && q.Unit >= 0):
+		return ErrNegativeRadius
+	case !(q.Width >= 0 && q.Height >= 0):
+		return ErrNegativeBox
+	case q.Count < 0:
+		return ErrGeoCount
+	case q.Any && q.Count == 0:
+		return ErrAnyWithoutCount
+	}
+	return q.Center.Validate()
+}
+
+// A GeoMatch is a place that a search found.
+type GeoMatch struct {
+	Place
+	Score    float64
+	Distance float64 // from the middle of the area
+}
+
+// GeoSearch returns the places in an area. A missing key has none.
+func (db *DB) GeoSearch(key string, q GeoQuery) ([]GeoMatch, error) {
+	ks := db.lock()
+	defer db.unlock()
+	matches, err := ks.searchPlaces(key, &q)
+	for i := range matches {
+		matches[i].Member = db.result(matches[i].Member)
+	}
+	return matches, err
+}
+
+// GeoStoreOptions shapes [DB.GeoSearchStore].
+type GeoStoreOptions struct {
+	// Distances makes each member's score its distance, and not its point.
+	Distances bool
+	// AsGeoRadius announces the change as the older commands do.
+	AsGeoRadius bool
+}
+
+// GeoSearchStore makes a key hold the result of [DB.GeoSearch], with no TTL,
+// and returns its size. An empty result deletes the key.
+func (db *DB) GeoSearchStore(to, key string, q GeoQuery, options GeoStoreOptions) (int, error) {
+	ks := db.lock()
+	defer db.unlock()
+	matches, err := ks.searchPlaces(key, &q)
+	if err != nil {
+		return 0, err
+	}
+	entries := make([]zset.Entry, len(matches))
+	for i, m := range matches {
+		if entries[i] = (zset.Entry{Member: m.Member, Score: m.Score}); options.Distances {
+			entries[i].Score = m.Distance
+		}
+	}
+	if options.AsGeoRadius {
+		return ks.storeSorted(to, entries, "georadiusstore"), nil
+	}
+	return ks.storeSorted(to, entries, "geosearchstore"), nil
+}
+
+func (ks *keyspace) searchPlaces(key string, q *GeoQuery) ([]GeoMatch, error) {
+	z, err := ks.readSorted(key)
+	if err = cmp.Or(err, q.Validate()); err != nil || z.Len() == 0 {
+		return nil, err
+	}
+	center, unit := geohash.Point(q.Center), float64(cmp.Or(q.Unit, Meters))
+	if q.FromMember {
+		score, ok := z.score(q.Member)
+		if !ok {
+			return nil, ErrNoSuchPlace
+		}
+		center = geohash.Decode(score)
+	}
+	area := geohash.Circle(center, q.Radius*unit)
+	if q.ByBox {
+		area = geohash.Box(center, q.Width*unit, q.Height*unit)
+	}
+	var matches []GeoMatch
+search:
+	for _, span := range area.Spans() {
+		for e := range z.Range(z.belowScore(span.Min, false), z.belowScore(span.Max, false)) {
+			point := geohash.Decode(e.Score)
+			if distance, inside := area.Locate(point); inside {
+				matches = append(matches, GeoMatch{Place{e.Member, Point(point)}, e.Score, distance / unit})
+			}
+			if q.Any && len(matches) == q.Count {
+				break search
+			}
+		}
+	}
+	return q.arrange(matches), nil
+}
+
+// arrange sorts matches and cuts them to the count.
+func (q *GeoQuery) arrange(matches []GeoMatch) []GeoMatch {
+	if q.Sorted || q.Count > 0 && !q.Any {
+		slices.SortStableFunc(matches, func(a, b GeoMatch) int {
+			if q.Order == Descending {
+				return cmp.Compare(b.Distance, a.Distance)
+			}
+			return cmp.Compare(a.Distance, b.Distance)
+		})
+	}
+	return matches[:min(len(matches), cmp.Or(q.Count, len(matches)))]
+}
