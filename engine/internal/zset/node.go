@@ -2,7 +2,6 @@ package zset
 
 import (
 	"sort"
-	"unsafe"
 
 	"github.com/sellby-dev/sellby/engine/internal/table"
 )
@@ -104,12 +103,4 @@ func (n *node) walk(from, to int, yield func(Entry) bool) bool {
 		from, to = from-c.total, to-c.total
 	}
 	return true
-}
-
-func (n *node) size() int {
-	size := int(unsafe.Sizeof(*n)) + cap(n.run) + cap(n.children)*int(unsafe.Sizeof(child{}))
-	for _, c := range n.children {
-		size += c.size() + len(c.floor.Member)
-	}
-	return size
 }

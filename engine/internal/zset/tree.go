@@ -7,8 +7,8 @@ import (
 	"github.com/sellby-dev/sellby/engine/internal/table"
 )
 
-// slotOverhead is about how many bytes a member takes in a tree's index and homes.
-const slotOverhead = 24
+// entryOverhead is about how many bytes an entry takes in a tree beside its member.
+const entryOverhead = 50
 
 // A tree is a large Set. A member is stored once, in its leaf. It has a slot
 // that it keeps while it moves between leaves: the index leads from the member
@@ -19,6 +19,7 @@ type tree struct {
 	index  table.Index
 	homes  []*node // the leaf of each slot, or nil if it is vacant
 	vacant []table.Slot
+	bytes  int  // of the members
 	warmth byte // keeps the compiler from dropping loads that only warm the cache
 }
 
@@ -41,6 +42,7 @@ func (t *tree) add(e Entry) {
 		t.homes = append(t.homes, nil)
 	}
 	t.index.Add(e.Member, slot)
+	t.bytes += len(e.Member)
 	t.insert(e, slot)
 }
 
@@ -48,6 +50,7 @@ func (t *tree) delete(p Place) {
 	e, _ := p.leaf.run.entry(p.at)
 	slot := p.leaf.slots[p.index]
 	t.index.Remove(e.Member, slot)
+	t.bytes -= len(e.Member)
 	t.homes[slot], t.vacant = nil, append(t.vacant, slot)
 	t.take(p)
 }

@@ -211,7 +211,7 @@ func (s *Set) Clone() (clone Set) {
 // Size estimates the bytes that the Set takes.
 func (s *Set) Size() int {
 	if s.large != nil {
-		return s.large.root.size() + s.count*slotOverhead
+		return s.large.bytes + s.count*entryOverhead
 	}
 	return cap(s.packed)
 }

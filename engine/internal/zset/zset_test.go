@@ -136,12 +136,15 @@ func TestScanVisitsEachLastingMemberOnce(t *testing.T) {
 
 func TestThinningGivesLeavesBack(t *testing.T) {
 	s := numbered(20000)
-	full := s.Size()
 	for rank := 1; rank < s.Len(); rank++ {
 		s.DeleteRange(rank, min(rank+19, s.Len()))
 	}
 	assert.Equal(t, 1000, s.Len())
-	assert.Less(t, s.Size(), full/5)
+	leaves := map[*node]bool{}
+	for _, leaf := range s.large.homes {
+		leaves[leaf] = true
+	}
+	assert.Less(t, len(leaves), s.Len()/4)
 }
 
 func BenchmarkSet(b *testing.B) {
