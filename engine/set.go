@@ -9,51 +9,64 @@ import (
 
 	"github.com/sellby-dev/sellby/engine/internal/dict"
 	"github.com/sellby-dev/sellby/engine/internal/intset"
+	"github.com/sellby-dev/sellby/engine/internal/nameset"
 	"github.com/sellby-dev/sellby/engine/number"
 )
 
-// Up to these sizes Redis keeps a set of integers sorted, and any other in the order of insertion.
-const (
-	maxIntMembers    = 512
-	maxPackedMembers = 128
-)
+// Up to this size Redis keeps a set of integers sorted.
+const maxIntMembers = 512
 
-// A set keeps its members in ints until one does not fit there, and from then
-// on in names. The nil set of a missing key can be read, and is empty.
+// A set keeps its members in one of its fields, and moves them to a later one
+// when a member does not fit. The nil set of a missing key can be read, and is empty.
 type set struct {
 	ints  intset.Set
-	names dict.Dict
+	names nameset.Set
+	large *dict.Dict
 }
 
-func (*set) kind() Type          { return TypeSet }
-func (s *set) clone() collection { return &set{slices.Clone(s.ints), s.names.Clone()} }
-func (s *set) size() int         { return 80 + cap(s.ints) + s.names.Size() }
-func (s *set) numeric() bool     { return s.names.Len() == 0 }
+func (*set) kind() Type { return TypeSet }
+
+func (s *set) clone() collection {
+	if s.large != nil {
+		return &set{large: new(s.large.Clone())}
+	}
+	return &set{ints: slices.Clone(s.ints), names: slices.Clone(s.names)}
+}
+
+func (s *set) size() int {
+	if s.large != nil {
+		return 112 + s.large.Size()
+	}
+	return 64 + cap(s.ints) + cap(s.names)
+}
 
 func (s *set) Len() int {
-	if s == nil {
+	switch {
+	case s == nil:
 		return 0
+	case s.large != nil:
+		return s.large.Len()
 	}
 	return s.ints.Len() + s.names.Len()
 }
 
 func (s *set) encoding() string {
-	if s.numeric() {
+	if s.ints != nil {
 		return "intset"
 	}
-	if !s.names.Packed() {
-		return "hashtable"
-	}
 	for member := range s.members() {
-		if len(member) > 64 {
+		if s.Len() > 128 || len(member) > 64 {
 			return "hashtable"
 		}
 	}
 	return "listpack"
 }
 
-// findInt looks a member up in a numeric set.
-func (s *set) findInt(member string) (int, bool) {
+// find returns a member's index in a set that is not large.
+func (s *set) find(member string) (int, bool) {
+	if s.names != nil {
+		return s.names.Find(member)
+	}
 	if n, ok := number.ParseInt(member); ok {
 		return s.ints.Find(n)
 	}
@@ -63,55 +76,71 @@ func (s *set) findInt(member string) (int, bool) {
 func (s *set) has(member string) (found bool) {
 	switch {
 	case s == nil:
-	case s.numeric():
-		_, found = s.findInt(member)
+	case s.large != nil:
+		_, found = s.large.Find(member)
 	default:
-		_, found = s.names.Find(member)
+		_, found = s.find(member)
 	}
 	return found
 }
 
 // add copies a member in, and reports whether it was new.
 func (s *set) add(member string) bool {
-	if !s.numeric() {
-		if _, found := s.names.Find(member); found {
-			return false
+	if s.names == nil && s.large == nil {
+		if n, ok := number.ParseInt(member); ok && s.ints.Len() < maxIntMembers {
+			i, found := s.ints.Find(n)
+			if !found {
+				s.ints.Insert(i, n)
+			}
+			return !found
 		}
-	} else if n, ok := number.ParseInt(member); ok {
-		i, found := s.ints.Find(n)
-		if found {
-			return false
-		}
-		if s.ints.Len() < maxIntMembers {
-			s.ints.Insert(i, n)
-			return true
-		}
+	}
+	if s.has(member) {
+		return false
 	}
 	if s.ints != nil {
-		for digits := range s.members() {
-			s.names.Add(digits, "")
-		}
-		s.ints = nil
+		s.moveTo(set{})
 	}
-	if s.names.Len() >= maxPackedMembers && s.names.Packed() {
-		s.names.Unpack()
-	}
-	s.names.Add(member, "")
+	s.addName(member)
 	return true
+}
+
+// addName adds a missing member to a set that has no ints.
+func (s *set) addName(member string) {
+	if s.large == nil {
+		if s.names.Add(member) {
+			return
+		}
+		s.moveTo(set{large: new(dict.Dict)})
+	}
+	s.large.Add(member, "")
+}
+
+// moveTo replaces the set with an empty one of a later form, and gives that its members.
+func (s *set) moveTo(empty set) {
+	old := *s
+	*s = empty
+	for member := range old.members() {
+		s.addName(member)
+	}
 }
 
 // remove reports whether the member was there.
 func (s *set) remove(member string) bool {
-	if s.numeric() {
-		i, found := s.findInt(member)
+	if s.large != nil {
+		f, found := s.large.Find(member)
 		if found {
-			s.ints.Delete(i)
+			s.large.Delete(f)
 		}
 		return found
 	}
-	f, found := s.names.Find(member)
-	if found {
-		s.names.Delete(f)
+	i, found := s.find(member)
+	switch {
+	case !found:
+	case s.names != nil:
+		s.names.Delete(i)
+	default:
+		s.ints.Delete(i)
 	}
 	return found
 }
@@ -121,18 +150,24 @@ func (s *set) members() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		switch {
 		case s == nil:
-		case s.numeric():
+		case s.large != nil:
+			for f := range s.large.All() {
+				if !yield(s.large.Name(f)) {
+					return
+				}
+			}
+		case s.names != nil:
+			for i := range s.names.Len() {
+				if !yield(s.names.At(i)) {
+					return
+				}
+			}
+		default:
 			digits := make([]byte, 0, 3*len(s.ints)) // a byte never makes more than three characters
 			for i := range s.ints.Len() {
 				start := len(digits)
 				digits = strconv.AppendInt(digits, s.ints.At(i), 10)
 				if !yield(unsafe.String(&digits[start], len(digits)-start)) {
-					return
-				}
-			}
-		default:
-			for f := range s.names.All() {
-				if !yield(s.names.Name(f)) {
 					return
 				}
 			}
@@ -142,10 +177,13 @@ func (s *set) members() iter.Seq[string] {
 
 // random returns a uniformly chosen member of a set that is not empty.
 func (s *set) random(rng *rand.Rand) string {
-	if s.numeric() {
-		return strconv.FormatInt(s.ints.At(rng.IntN(s.ints.Len())), 10)
+	switch {
+	case s.large != nil:
+		return s.large.Name(s.large.Random(rng))
+	case s.names != nil:
+		return s.names.At(rng.IntN(s.Len()))
 	}
-	return s.names.Name(s.names.Random(rng))
+	return strconv.FormatInt(s.ints.At(rng.IntN(s.Len())), 10)
 }
 
 // draw picks members as SRANDMEMBER does.
@@ -155,5 +193,15 @@ func (s *set) draw(rng *rand.Rand, count int) ([]string, error) {
 		func() []string { return slices.AppendSeq(make([]string, 0, s.Len()), s.members()) })
 }
 
-// Warm loads the start of a small set into the cache. The result means nothing.
-func (s *set) Warm() byte { return byte(s.ints.Len()) + s.names.Warm() }
+// Warm loads what adding to a small set reads into the cache. The result means nothing.
+func (s *set) Warm() (warmth byte) {
+	const cacheLine = 64
+	packed := []byte(s.ints)
+	if s.names != nil {
+		packed, warmth = s.names[:3*s.names.Len()], s.names[len(s.names)-1]
+	}
+	for at := 0; at < min(len(packed), 16*cacheLine); at += cacheLine {
+		warmth += packed[at]
+	}
+	return warmth
+}

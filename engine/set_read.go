@@ -38,8 +38,8 @@ func (db *DB) SMIsMember(key string, members ...string) ([]bool, error) {
 	return found, nil
 }
 
-// SMembers returns every member of a set. Up to 512 integers come sorted, and
-// up to 128 other members in the order of insertion.
+// SMembers returns every member of a set. A small set of integers is sorted,
+// and any other small set keeps the order of insertion.
 func (db *DB) SMembers(key string) ([]string, error) {
 	ks := db.lock()
 	defer db.unlock()
@@ -65,12 +65,12 @@ func (db *DB) SScan(key string, cursor uint64, options ScanOptions) (members []s
 	ks := db.lock()
 	defer db.unlock()
 	s, err := reading[*set](ks, key)
-	if s == nil || s.numeric() {
+	if s == nil || s.large == nil {
 		members = db.collect(s.members(), s.Len())
 	} else {
 		members = results(db, &db.e.scratch.strings, min(s.Len(), options.count()))
-		next = s.names.Scan(cursor, options.count(), func(f dict.Field) {
-			members = append(members, db.result(s.names.Name(f)))
+		next = s.large.Scan(cursor, options.count(), func(f dict.Field) {
+			members = append(members, db.result(s.large.Name(f)))
 		})
 	}
 	return slices.DeleteFunc(members, func(member string) bool { return !options.matches(member) }), next, err

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -20,7 +21,10 @@ func TestSetAgreesWithAMap(t *testing.T) {
 		"mostly integers": func(r *rand.Rand) string {
 			return []string{"", "0", "+"}[r.IntN(100)/98*(1+r.IntN(2))] + strconv.Itoa(r.IntN(9))
 		},
-		"names": func(r *rand.Rand) string { return "m" + strconv.Itoa(r.IntN(300)) },
+		"few names":  func(r *rand.Rand) string { return strings.Repeat("m", r.IntN(3)) },
+		"names":      func(r *rand.Rand) string { return strings.Repeat("m", r.IntN(200)) + strings.Repeat("!", r.IntN(2)) },
+		"many names": func(r *rand.Rand) string { return "m" + strconv.Itoa(r.IntN(2000)) },
+		"long names": func(r *rand.Rand) string { return strings.Repeat("m", 700*r.IntN(20)) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			r, s, want := rand.New(rand.NewPCG(1, 0)), new(set), map[string]bool{}
@@ -61,7 +65,7 @@ func forEachSetForm(t *testing.T, test func(t *testing.T, db *DB, members []stri
 	for encoding, form := range map[string]struct {
 		prefix string
 		n      int
-	}{"intset": {"", 512}, "listpack": {"m", 128}, "hashtable": {"m", 129}} {
+	}{"intset": {"", 512}, "listpack": {"m", 128}, "hashtable": {"m", 513}} {
 		t.Run(encoding, func(t *testing.T) {
 			db, members := numberedSet(t, form.prefix, form.n)
 			object, _ := db.Object("s")

@@ -99,7 +99,7 @@ func (d *Dict) Reserve(fields, size int) {
 // Add copies in a name that is not in the Dict, with no deadline.
 func (d *Dict) Add(name, value string) Field {
 	if d.large == nil && (d.count == maxPackedFields || !d.packed.fits(name, value)) {
-		d.Unpack()
+		d.unpack()
 	}
 	d.count++
 	if d.large != nil {
@@ -118,7 +118,7 @@ func (d *Dict) SetValue(f Field, value string) Field {
 			d.packed = d.packed.setValue(f.at, value)
 			return f
 		}
-		d.Unpack()
+		d.unpack()
 		f, _ = d.Find(name)
 	}
 	f.item.SetValue(value)
@@ -136,8 +136,7 @@ func (d *Dict) Delete(f Field) {
 	}
 }
 
-// Unpack turns a packed Dict into a large one, in which a name is found in constant time.
-func (d *Dict) Unpack() { d.large, d.packed = d.table(), nil }
+func (d *Dict) unpack() { d.large, d.packed = d.table(), nil }
 
 // table copies the fields into a new table.
 func (d *Dict) table() *table.Table {

@@ -52,6 +52,9 @@ func (s *Set) Insert(i int, n int64) {
 		}
 		*s = wider
 	}
+	if len(*s)+1<<(*s)[0] > cap(*s) { // grow by less than append does
+		*s = append(slices.Grow(Set(nil), len(*s)+len(*s)/4+8), *s...)
+	}
 	var bytes [8]byte
 	binary.LittleEndian.PutUint64(bytes[:], uint64(n))
 	*s = slices.Insert(*s, s.offset(i), bytes[:1<<(*s)[0]]...)
