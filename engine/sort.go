@@ -71,18 +71,14 @@ func (ks *keyspace) sort(key string, o SortOptions) ([]Value, error) {
 	var elements []string
 	switch c := collectionOf(it).(type) {
 	case *list:
-		if o.Unsorted {
-			return ks.project(o.slice(c.Len(), c.AppendRange), o.Get), nil
-		}
-		elements = c.AppendRange(make([]string, 0, c.Len()), 0, c.Len())
+		elements = o.read(c.Len(), c.AppendRange)
 	case *sortedSet:
-		if o.Unsorted {
-			return ks.project(o.slice(c.Len(), c.appendRange), o.Get), nil
-		}
-		elements = slices.Collect(c.members())
+		elements = o.read(c.Len(), c.appendRange)
 	case *set:
 		if elements = slices.Collect(c.members()); o.Unsorted && o.Canonical {
 			o.Unsorted, o.Alpha, o.By = false, true, ""
+		} else if o.Unsorted {
+			elements = o.limit(elements)
 		}
 	default:
 		return nil, ErrWrongType
@@ -91,9 +87,9 @@ func (ks *keyspace) sort(key string, o SortOptions) ([]Value, error) {
 		if err := ks.arrange(elements, o); err != nil {
 			return nil, err
 		}
+		elements = o.limit(elements)
 	}
-	index, n := o.window(len(elements))
-	return ks.project(elements[index:index+n], o.Get), nil
+	return ks.project(elements, o.Get), nil
 }
 
 // window returns which of a number of elements are wanted: n from an index.
@@ -105,8 +101,16 @@ func (o SortOptions) window(length int) (index, n int) {
 	return index, n
 }
 
-// slice reads only the wanted elements of a collection that is in order already.
-func (o SortOptions) slice(length int, appendRange func(dst []string, index, n int) []string) []string {
+func (o SortOptions) limit(elements []string) []string {
+	index, n := o.window(len(elements))
+	return elements[index : index+n]
+}
+
+// read returns the elements of a collection that has an order: all, or if that order is kept only those wanted.
+func (o SortOptions) read(length int, appendRange func(dst []string, index, n int) []string) []string {
+	if !o.Unsorted {
+		return appendRange(make([]string, 0, length), 0, length)
+	}
 	index, n := o.window(length)
 	if !o.Descending {
 		return appendRange(nil, index, n)
