@@ -143,27 +143,3 @@ func (o *listenOptions) tlsConfig() (*tls.Config, error) {
 	}
 	return config, err
 }
-
-// A yesNo is a flag that takes a value as redis-server's do.
-type yesNo bool
-
-func (*yesNo) Type() string { return "yes|no" }
-
-func (b *yesNo) String() string {
-	if *b {
-		return "yes"
-	}
-	return "no"
-}
-
-func (b *yesNo) Set(s string) error {
-	switch strings.ToLower(s) {
-	case "yes", "true", "on", "1":
-		*b = true
-	case "no", "false", "off", "0":
-		*b = false
-	default:
-		return errors.New("want yes or no")
-	}
-	return nil
-}

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A yesNo is a flag that takes a value as redis-server's do.
+type yesNo bool
+
+func (*yesNo) Type() string { return "yes|no" }
+
+func (b *yesNo) String() string {
+	if *b {
+		return "yes"
+	}
+	return "no"
+}
+
+func (b *yesNo) Set(s string) error {
+	switch strings.ToLower(s) {
+	case "yes", "true", "on", "1":
+		*b = true
+	case "no", "false", "off", "0":
+		*b = false
+	default:
+		return errors.New("want yes or no")
+	}
+	return nil
+}
+
+// A duration is a flag that takes units, or a bare number of milliseconds as SELLBY ADVANCE does.
+type duration time.Duration
+
+func (*duration) Type() string { return "duration" }
+
+func (d *duration) String() string {
+	if *d == 0 {
+		return "0" // which the help leaves out
+	}
+	return time.Duration(*d).String()
+}
+
+func (d *duration) Set(s string) error {
+	if _, err := strconv.ParseFloat(s, 64); err == nil {
+		s += "ms"
+	}
+	parsed, err := time.ParseDuration(strings.ToLower(s))
+	if err != nil || parsed < time.Millisecond {
+		return errors.New("want 1ms or more, such as 500ms, 2s or a number of milliseconds")
+	}
+	*d = duration(parsed)
+	return nil
+}
+
+// A count is a flag that takes a whole number as people write large ones.
+type count int
+
+func (*count) Type() string     { return "number" }
+func (c *count) String() string { return strconv.Itoa(int(*c)) }
+
+func (c *count) Set(s string) error {
+	plain := strings.NewReplacer(",", "", "_", "", "k", "e3", "m", "e6").Replace(strings.ToLower(s))
+	n, err := strconv.ParseFloat(plain, 64)
+	if err != nil || n != float64(int32(n)) {
+		return errors.New("want a whole number such as 50000, 200k or 1m")
+	}
+	*c = count(n)
+	return nil
+}

@@ -1,0 +1,130 @@
+package lab
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"golang.org/x/sync/errgroup"
+)
+
+// The steady load: 50,000 writes and 10,000 reads a second, with short TTLs from 50 to 500 ms.
+const (
+	writeEvery     = 20 * time.Microsecond
+	writesPerBatch = 100
+	writesPerRead  = 5
+	shortestTTL    = 50 * time.Millisecond
+	longestTTL     = 500 * time.Millisecond
+
+	eventsSetting = "notify-keyspace-events"
+)
+
+// steadily watches while it writes. Counts cannot tell which of many deadlines
+// a reclaimed key had, so here the lag comes from expiry events.
+func (t *trial) steadily(ctx context.Context) (Result, error) {
+	events := t.subscribe(ctx)
+	t.origin = t.server.now()
+	var (
+		w    *watch
+		gone []departure
+	)
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return t.churn(ctx) })
+	if events != nil {
+		group.Go(func() error {
+			gone = t.listen(ctx, events)
+			return nil
+		})
+	}
+	group.Go(func() (err error) {
+		if events != nil {
+			defer events.Close()
+		}
+		w, err = t.watch(ctx)
+		return err
+	})
+	if err := group.Wait(); err != nil {
+		return Result{}, err
+	}
+	var lags []time.Duration
+	for _, d := range gone {
+		if n := d.key / t.dueEvery; n < len(t.deadlines) {
+			lags = append(lags, max(0, d.at-t.deadlines[n]))
+		}
+	}
+	slices.Sort(lags)
+	slices.Sort(t.deadlines)
+	result := t.summarize(w)
+	result.Lag = spreadOf(func(share float64) Figure { return percentile(lags, t.due, share) })
+	return result, nil
+}
+
+func (t *trial) churn(ctx context.Context) error {
+	pipe, random := t.server.Pipeline(), rand.New(rand.NewPCG(1, 1))
+	for from := 0; from < t.keys; from += writesPerBatch {
+		if err := t.server.sleepUntil(ctx, t.origin.Add(time.Duration(from)*writeEvery)); err != nil {
+			return err
+		}
+		now, to := t.server.now(), min(from+writesPerBatch, t.keys)
+		for n := from; n < to; n++ {
+			deadline := now.Add(shortestTTL + scatter(n, longestTTL-shortestTTL)).Truncate(time.Millisecond)
+			t.write(ctx, pipe, t.key(n), n, deadline)
+			if n%t.dueEvery == 0 {
+				t.deadlines = append(t.deadlines, deadline.Sub(t.origin))
+			}
+			if n%writesPerRead == 0 {
+				pipe.Get(ctx, t.key(random.IntN(n+1)))
+			}
+		}
+		if err := t.send(ctx, pipe, to); err != nil {
+			return err
+		}
+	}
+	t.lastDeadline.Store(new(slices.Max(t.deadlines)))
+	return nil
+}
+
+// subscribe turns expiry events on. It returns nil if the server does not allow that.
+func (t *trial) subscribe(ctx context.Context) *redis.PubSub {
+	old, ok := t.server.ConfigGet(ctx, eventsSetting).Val()[eventsSetting]
+	if !ok {
+		return nil
+	}
+	// Without a refusal, the setting may have changed although no reply came.
+	err := t.server.ConfigSet(ctx, eventsSetting, old+"Ex").Err()
+	if _, refused := errors.AsType[redis.Error](err); refused {
+		return nil
+	}
+	t.oldEvents = &old
+	events := t.server.Subscribe(ctx, "__keyevent@"+strconv.Itoa(t.server.Options().DB)+"__:expired")
+	if _, err := events.ReceiveTimeout(ctx, t.server.Options().ReadTimeout); err != nil {
+		_ = events.Close()
+		return nil
+	}
+	return events
+}
+
+// A departure is the news that a key was reclaimed.
+type departure struct {
+	key int
+	at  time.Duration
+}
+
+// listen collects events until the subscription is closed.
+func (t *trial) listen(ctx context.Context, events *redis.PubSub) (gone []departure) {
+	for {
+		message, err := events.ReceiveMessage(ctx)
+		if err != nil {
+			return gone
+		}
+		digits, ours := strings.CutPrefix(message.Payload, t.prefix)
+		if n, err := strconv.ParseUint(digits, 10, 31); ours && err == nil {
+			gone = append(gone, departure{int(n), t.elapsed()})
+		}
+	}
+}

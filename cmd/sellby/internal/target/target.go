@@ -1,0 +1,105 @@
+// Package target reads the address of a Redis server as people write it, and
+// keeps its credentials out of everything that is shown.
+package target
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/maintnotifications"
+)
+
+// Forms lists what [Parse] accepts, for help texts.
+const Forms = "host:port, redis://[user:password@]host:port[/db], rediss://... or unix:///path"
+
+// A Target is a server, and how to log in to it.
+type Target struct{ options redis.Options }
+
+// Parse reads one of [Forms]. A password that the address lacks comes from
+// REDISCLI_AUTH. An error never quotes the address, which may hold a password anywhere.
+func Parse(address string) (Target, error) {
+	u, err := parseURL(strings.TrimSpace(address))
+	if err != nil {
+		return Target{}, err
+	}
+	o, err := redis.ParseURL(u.String())
+	if err != nil {
+		return Target{}, fmt.Errorf("bad server address: %s", strings.TrimPrefix(err.Error(), "redis: "))
+	}
+	o.Password = cmp.Or(o.Password, os.Getenv("REDISCLI_AUTH"))
+	if _, hasColon := u.User.Password(); !hasColon && o.Password == "" {
+		o.Username, o.Password = "", o.Username // as redis-cli reads redis://password@host
+	}
+	// A retry would hide a failure and falsify a timing.
+	o.MaxRetries, o.DialerRetries = -1, 1
+	o.DisableIdentity = true
+	o.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
+	return Target{*o}, nil
+}
+
+func parseURL(address string) (*url.URL, error) {
+	switch {
+	case strings.HasPrefix(address, "/"):
+		return &url.URL{Scheme: "unix", Path: address}, nil
+	case address != "" && !strings.Contains(address, "://"):
+		address = "redis://" + address
+	}
+	u, err := url.Parse(address)
+	// An @ after the host means that a character in the password was taken for the host's end.
+	if err != nil || (u.Scheme != "unix" || u.Host != "") && strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") {
+		return nil, errors.New("bad server address: want " + Forms + "; percent-encode a password, or put it in REDISCLI_AUTH")
+	}
+	switch {
+	case u.Scheme == "unix" && u.Host != "":
+		return nil, errors.New("bad server address: a socket's path is absolute, as in unix:///run/redis.sock")
+	case u.Scheme != "unix" && (u.Scheme != "redis" && u.Scheme != "rediss" || u.Host == ""):
+		return nil, errors.New("bad server address: want " + Forms)
+	}
+	return u, nil
+}
+
+// Anonymous returns the same server without credentials.
+func (t Target) Anonymous() Target {
+	t.options.Username, t.options.Password = "", ""
+	return t
+}
+
+// Options returns the settings for a client that makes each request once.
+func (t Target) Options() *redis.Options { return &t.options }
+
+// String names the server, without credentials or database.
+func (t Target) String() string {
+	switch {
+	case t.options.Network == "unix":
+		return "unix://" + t.options.Addr
+	case t.options.TLSConfig != nil:
+		return "rediss://" + t.options.Addr
+	}
+	return "redis://" + t.options.Addr
+}
+
+// Explain returns the text of an error from this server, less the credentials
+// and arguments that servers echo.
+func (t Target) Explain(err error) string {
+	text, _, _ := strings.Cut(err.Error(), ", with args beginning with")
+	if t.options.Password != "" {
+		text = strings.ReplaceAll(text, "'"+t.options.Password+"'", "'***'")
+	}
+	return Printable(strings.Replace(text, "User "+t.options.Username+" ", "this user ", 1))
+}
+
+// Printable returns text as it is if a terminal shows it faithfully, and else in Go's quoted form.
+func Printable(text string) string {
+	if utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		return text
+	}
+	return strconv.Quote(text)
+}

@@ -1,0 +1,173 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sellby-dev/sellby/cmd/sellby/internal/lab"
+	"github.com/sellby-dev/sellby/cmd/sellby/internal/report"
+	"github.com/sellby-dev/sellby/cmd/sellby/internal/target"
+	"github.com/sellby-dev/sellby/engine"
+)
+
+type sweepOptions struct {
+	scenarios, sweeps, urls []string
+	keys                    count
+	timeout, linger         duration
+	json                    bool
+	html, charts            string
+}
+
+func newSweepCommand() *cobra.Command {
+	o := sweepOptions{keys: 100_000, linger: duration(200 * time.Millisecond)}
+	long := "Measure how late expired keys are reclaimed and what that costs, on sellby's own sweeps or on any\n" +
+		"empty Redis server. The lab removes its keys and restores what it changed, also on Ctrl-C.\n\nScenarios:"
+	for _, s := range lab.Scenarios {
+		long += fmt.Sprintf("\n  %-8s%s", s.Name, s.Load)
+	}
+	cmd := &cobra.Command{
+		Use:     "sweep",
+		Short:   "Measure how late keys expire, and what that costs",
+		Long:    long,
+		Example: "  sellby sweep --html sweep.html\n  sellby sweep --scenario mass --keys 1m --sweep sampled --url 127.0.0.1:6379",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 { // not quoted, as it may be a URL with a password
+				return errors.New("sweep takes only flags: name a server with --url, and a scenario with --scenario")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error { return o.run(cmd) },
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringSliceVar(&o.scenarios, "scenario", nil, "`name` of a scenario to run; repeatable (default all)")
+	flags.Var(&o.keys, "keys", "how many keys, or fields in that scenario, such as 50000, 200k or 1m")
+	flags.StringSliceVar(&o.sweeps, "sweep", nil, "built-in sweep to measure: `sampled|ordered|redis|off`; repeatable (default all, or none with --url)")
+	flags.StringArrayVar(&o.urls, "url", nil, "`address` of an empty server to measure; repeatable: "+target.Forms)
+	flags.Var(&o.timeout, "timeout", "how long after the last deadline a run gives up (default 8s for a million keys, and at least 2s)")
+	flags.Var(&o.linger, "linger", "how long to go on watching memory after a run")
+	flags.BoolVar(&o.json, "json", false, "print JSON instead of tables")
+	flags.StringVar(&o.html, "html", "", "write a page with tables and charts to this `file`")
+	flags.StringVar(&o.charts, "charts", "", "write each chart as an SVG file into this `directory`")
+	return cmd
+}
+
+func (o *sweepOptions) run(cmd *cobra.Command) error {
+	plan, err := o.plan()
+	if err != nil {
+		return err
+	}
+	// A path that cannot be written should not cost a whole run.
+	for _, dir := range []string{filepath.Dir(o.html), filepath.Clean(o.charts)} {
+		if err := os.MkdirAll(dir, 0o777); err != nil {
+			return err
+		}
+	}
+	bar := progressBar{terminal(cmd.ErrOrStderr())}
+	plan.Progress = bar.show
+	results, err := plan.Run(cmd.Context())
+	bar.clear()
+	if len(results.Results) == 0 {
+		return err
+	}
+	return errors.Join(err, o.print(cmd.OutOrStdout(), results), o.writePage(results), o.writeCharts(results))
+}
+
+func (o *sweepOptions) plan() (p lab.Plan, err error) {
+	if o.keys < lab.MinItems || o.keys > lab.MaxItems {
+		return p, fmt.Errorf("--keys wants a number from %d to %d", lab.MinItems, lab.MaxItems)
+	}
+	p = lab.Plan{Items: int(o.keys), Timeout: time.Duration(o.timeout), Linger: time.Duration(o.linger)}
+	if p.Timeout == 0 {
+		p.Timeout = max(2*time.Second, time.Duration(o.keys)*8*time.Microsecond)
+	}
+	var errs [3]error
+	p.Scenarios, errs[0] = parseEach(o.scenarios, lab.FindScenario)
+	p.Targets, errs[1] = parseEach(o.urls, target.Parse)
+	p.Sweeps, errs[2] = parseEach(o.sweeps, func(name string) (s engine.Sweep, err error) {
+		err = s.UnmarshalText([]byte(name))
+		return s, err
+	})
+	if len(p.Scenarios) == 0 {
+		p.Scenarios = lab.Scenarios
+	}
+	if len(p.Sweeps)+len(p.Targets) == 0 {
+		p.Sweeps = []engine.Sweep{engine.SweepSampled, engine.SweepOrdered, engine.SweepRedis, engine.SweepOff}
+	}
+	return p, errors.Join(errs[:]...)
+}
+
+// parseEach passes over a word that was given before.
+func parseEach[T any](words []string, parse func(string) (T, error)) (parsed []T, err error) {
+	for i, word := range words {
+		item, err := parse(word)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(words[:i], word) {
+			parsed = append(parsed, item)
+		}
+	}
+	return parsed, nil
+}
+
+func (o *sweepOptions) print(out io.Writer, results lab.Report) error {
+	if o.json {
+		return json.NewEncoder(out).Encode(results)
+	}
+	return report.Table(out, results)
+}
+
+func (o *sweepOptions) writePage(results lab.Report) error {
+	if o.html == "" {
+		return nil
+	}
+	page, err := report.Page(results)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(o.html, page, 0o666)
+}
+
+func (o *sweepOptions) writeCharts(results lab.Report) error {
+	if o.charts == "" {
+		return nil
+	}
+	charts, err := report.Charts(results)
+	for _, c := range charts {
+		if err := os.WriteFile(filepath.Join(o.charts, c.Name+".svg"), c.SVG, 0o666); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// terminal returns w if a person is looking at it, and else a writer that discards.
+func terminal(w io.Writer) io.Writer {
+	if file, ok := w.(*os.File); ok {
+		if stat, err := file.Stat(); err == nil && stat.Mode()&os.ModeCharDevice != 0 {
+			return w
+		}
+	}
+	return io.Discard
+}
+
+// A progressBar is drawn only between runs, so that it takes nothing from what is measured.
+type progressBar struct{ out io.Writer }
+
+func (b progressBar) show(done, total int, what string) {
+	const width = 24
+	b.clear()
+	fmt.Fprintf(b.out, "[%-*s] %d/%d %.40s", width, strings.Repeat("=", width*done/total), done+1, total, what)
+}
+
+func (b progressBar) clear() { fmt.Fprint(b.out, "\r\x1b[K") }
