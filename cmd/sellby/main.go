@@ -3,9 +3,11 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/redis/go-redis/v9/logging"
@@ -29,7 +31,12 @@ func newRootCommand() *cobra.Command {
 		Version:      version(),
 		SilenceUsage: true,
 	}
-	root.AddCommand(newServeCommand(), newSweepCommand())
+	root.AddCommand(newServeCommand(), newTTLCommand(), newSweepCommand())
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		// The error for -url=redis://:password@host would repeat all of it.
+		text, _, _ := strings.Cut(err.Error(), " in -")
+		return fmt.Errorf("%s (see %s --help)", text, cmd.CommandPath())
+	})
 	return root
 }
 
