@@ -70,3 +70,18 @@ func (c *count) Set(s string) error {
 	*c = count(n)
 	return nil
 }
+
+// A port is a flag whose error names its range.
+type port uint16
+
+func (*port) Type() string     { return "port" }
+func (p *port) String() string { return strconv.Itoa(int(*p)) }
+
+func (p *port) Set(s string) error {
+	n, err := strconv.ParseUint(s, 10, 16)
+	if err != nil {
+		return errors.New("want a number from 0 to 65535")
+	}
+	*p = port(n)
+	return nil
+}

@@ -18,7 +18,7 @@ import (
 // listenOptions are the flags that say where to listen, under redis-server's names.
 type listenOptions struct {
 	bind                         []string
-	port, tlsPort                uint16
+	port, tlsPort                port
 	plainPortGiven, tlsPortGiven bool
 	socket, socketPerm           string
 	certFile, keyFile, caFile    string
@@ -26,11 +26,12 @@ type listenOptions struct {
 }
 
 func (o *listenOptions) addFlags(flags *pflag.FlagSet) {
-	flags.Uint16Var(&o.port, "port", 6379, "TCP `port`, or 0 for a free one; with --tls-port or --unixsocket, used only if given and not 0")
+	o.port = 6379
+	flags.Var(&o.port, "port", "TCP `port`, or 0 for a free one; with --tls-port or --unixsocket, used only if given and not 0")
 	flags.StringSliceVar(&o.bind, "bind", []string{"127.0.0.1"}, "`addresses` to listen on")
 	flags.StringVar(&o.socket, "unixsocket", "", "`path` of a Unix socket to listen on")
 	flags.StringVar(&o.socketPerm, "unixsocketperm", "700", "the Unix socket's permissions, in `octal`")
-	flags.Uint16Var(&o.tlsPort, "tls-port", 0, "TCP `port` for TLS, or 0 for a free one")
+	flags.Var(&o.tlsPort, "tls-port", "TCP `port` for TLS, or 0 for a free one")
 	flags.StringVar(&o.certFile, "tls-cert-file", "", "the server's certificate, a PEM `file`")
 	flags.StringVar(&o.keyFile, "tls-key-file", "", "the server's private key, a PEM `file`")
 	flags.StringVar(&o.caFile, "tls-ca-cert-file", "", "who signs clients' certificates, a PEM `file`")
@@ -84,11 +85,11 @@ func (o *listenOptions) open(ctx context.Context) (listeners []listener, err err
 	return listeners, nil
 }
 
-func listenTCP(ctx context.Context, host string, port uint16, flag string) (net.Listener, error) {
+func listenTCP(ctx context.Context, host string, p port, flag string) (net.Listener, error) {
 	if _, _, err := net.SplitHostPort(host); err == nil {
 		return nil, fmt.Errorf("--bind takes an address without a port, not %q: give the port with %s", host, flag)
 	}
-	addr := net.JoinHostPort(strings.Trim(host, "[]*"), strconv.Itoa(int(port)))
+	addr := net.JoinHostPort(strings.Trim(host, "[]*"), p.String())
 	l, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
 	if errors.Is(err, syscall.EADDRINUSE) {
 		err = fmt.Errorf("%s is already in use: stop what listens there, or choose another with %s (0 picks a free one)", addr, flag)

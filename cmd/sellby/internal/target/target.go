@@ -60,7 +60,7 @@ func parseURL(address string) (*url.URL, error) {
 	switch {
 	case u.Scheme == "unix" && u.Host != "":
 		return nil, errors.New("bad server address: a socket's path is absolute, as in unix:///run/redis.sock")
-	case u.Scheme != "unix" && (u.Scheme != "redis" && u.Scheme != "rediss" || u.Host == ""):
+	case u.Scheme != "unix" && (u.Scheme != "redis" && u.Scheme != "rediss" || u.Host == "" || strings.ContainsAny(u.Host, ",=;")):
 		return nil, errors.New("bad server address: want " + Forms)
 	}
 	return u, nil

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"encoding/xml"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/server"
+)
+
+const eventsSetting = "notify-keyspace-events"
+
+// A result is read as another program would read it, in which null stays apart from 0.
+type result struct {
+	Scenario, Server, Target, Status string
+	Items, Due, Reclaimed            int
+
+	Reclaim    struct{ P99, Max *float64 } `json:"reclaim_ms"`
+	Lag        struct{ P50, Max *float64 } `json:"lag_ms"`
+	Wait       struct{ Max *float64 }      `json:"wait_ms"`
+	CPUPerItem *float64                    `json:"cpu_per_item_ns"`
+	Loaded     struct {
+		Used *float64 `json:"used_bytes"`
+	} `json:"memory_loaded"`
+}
+
+// sweep runs a small lab, and returns its results and its whole output.
+func sweep(t *testing.T, flags ...string) ([]result, string) {
+	t.Helper()
+	stdout := succeed(t, append([]string{"sweep", "--json", "--keys", "200", "--linger", "1ms"}, flags...)...)
+	return decode[struct{ Results []result }](t, stdout).Results, stdout
+}
+
+func TestSweepScenarios(t *testing.T) {
+	t.Parallel()
+	for scenario, due := range map[string]int{"mass": 200, "needle": 10, "fields": 100, "churn": 100} {
+		t.Run(scenario, func(t *testing.T) {
+			t.Parallel()
+			srv := startPeer(t, engine.Config{}, server.Config{Password: "hunter2"})
+			srv.do(t, "SELLBY ADVANCE 100h") // deadlines must follow the server's clock
+			results, stdout := sweep(t, "--scenario", scenario, "--timeout", "1m", "--url", "redis://:hunter2@"+srv.addr+"/2")
+			require.Len(t, results, 1)
+			r := results[0]
+			assert.Equal(t, []string{scenario, "sellby sampled", "redis://" + srv.addr, "complete"},
+				[]string{r.Scenario, r.Server, r.Target, r.Status})
+			assert.Equal(t, []int{200, due, due}, []int{r.Items, r.Due, r.Reclaimed})
+			for _, figure := range []*float64{r.Reclaim.Max, r.Lag.Max, r.Wait.Max, r.Loaded.Used} {
+				assert.NotNil(t, figure, stdout)
+			}
+			assert.NotContains(t, stdout, "hunter2")
+			assert.NotContains(t, srv.Info(t.Context(), "keyspace").Val(), "keys=")
+			assert.Equal(t, map[string]string{eventsSetting: ""}, srv.ConfigGet(t.Context(), eventsSetting).Val())
+		})
+	}
+}
+
+// With the sweep off, only a touch could reclaim anything.
+func TestSweepWatchesWithoutTouching(t *testing.T) {
+	t.Parallel()
+	dir := filepath.Join(t.TempDir(), "new")
+	results, _ := sweep(t, "--sweep", "off", "--scenario", "mass,fields", "--timeout", "20ms",
+		"--html", filepath.Join(dir, "page.html"), "--charts", dir)
+	require.Len(t, results, 2)
+	for _, r := range results {
+		assert.Equal(t, []string{"sellby off", "built-in", "timed_out"}, []string{r.Server, r.Target, r.Status})
+		assert.Zero(t, r.Reclaimed)
+		assert.Nil(t, r.Reclaim.P99)
+		assert.Nil(t, r.CPUPerItem)
+	}
+	chart, err := os.ReadFile(filepath.Join(dir, "mass-reclaimed.svg"))
+	require.NoError(t, err)
+	assert.NoError(t, xml.Unmarshal(chart, new(struct{})))
+	page, err := os.ReadFile(filepath.Join(dir, "page.html"))
+	require.NoError(t, err)
+	assert.Contains(t, string(page), string(chart))
+	assert.Contains(t, string(page), "0% after")
+}
+
+func TestSweepOnAServerThatExposesLittle(t *testing.T) {
+	t.Parallel()
+	srv := startPeer(t, engine.Config{}, server.Config{})
+	for _, command := range []string{"info", "time", "config get"} {
+		require.NoError(t, srv.Do(t.Context(), "SELLBY", "FAULT", "ERROR", "ERR no", "COMMAND", command).Err())
+	}
+	results, _ := sweep(t, "--scenario", "fields,churn", "--timeout", "1m", "--url", srv.addr)
+	require.Len(t, results, 2)
+	assert.Equal(t, "unsupported", results[0].Status)
+	churn := results[1]
+	assert.Equal(t, []string{srv.addr, "complete"}, []string{churn.Server, churn.Status})
+	assert.NotNil(t, churn.Reclaim.Max)
+	assert.Equal(t, []*float64{nil, nil, nil}, []*float64{churn.Lag.P50, churn.CPUPerItem, churn.Loaded.Used})
+}
+
+func TestSweepRefusesAnUnfitServerBeforeWritingToAny(t *testing.T) {
+	for _, c := range []struct {
+		config        server.Config
+		setUp, reason string
+	}{
+		{server.Config{}, "SET k v", "holds keys"},
+		{server.Config{}, "SET k v;MOVE k 9", "holds keys"},
+		{server.Config{}, "SELLBY FREEZE", "frozen"},
+		{server.Config{Cluster: true}, "PING", "cluster"},
+		{server.Config{Replica: true}, "PING", "replica"},
+		{server.Config{Password: "secret"}, "PING", "NOAUTH"},
+	} {
+		fit, unfit := startPeer(t, engine.Config{}, server.Config{}), startPeer(t, engine.Config{}, c.config)
+		fit.do(t, "SELLBY FAULT ERROR written KEY *")
+		unfit.do(t, strings.Split(c.setUp, ";")...)
+		_, _, err := execute(t.Context(), "sweep", "--url", fit.addr, "--url", unfit.addr)
+		assert.ErrorContains(t, err, c.reason)
+	}
+}
+
+func TestSweepCleansUpAfterAFailedWrite(t *testing.T) {
+	for _, scenario := range []string{"needle", "churn"} {
+		srv := startPeer(t, engine.Config{}, server.Config{})
+		srv.do(t, "SELLBY FAULT ERROR OOM COMMAND set KEY *150")
+		_, _, err := execute(t.Context(), "sweep", "--url", srv.addr, "--keys", "200", "--scenario", scenario)
+		assert.ErrorContains(t, err, "OOM")
+		assert.Zero(t, srv.DBSize(t.Context()).Val())
+	}
+}
+
+func TestProgressBar(t *testing.T) {
+	var out strings.Builder
+	progressBar{&out}.show(4, 16, "needle on sellby off")
+	assert.Equal(t, "\r\x1b[K[======                  ] 5/16 needle on sellby off", out.String())
+}
