@@ -22,15 +22,16 @@ type set struct {
 	ints  intset.Set
 	names nameset.Set
 	large *dict.Dict
+	count int // kept here so that reading it costs no second cache miss
 }
 
 func (*set) kind() Type { return TypeSet }
 
 func (s *set) clone() collection {
 	if s.large != nil {
-		return &set{large: new(s.large.Clone())}
+		return &set{large: new(s.large.Clone()), count: s.count}
 	}
-	return &set{ints: slices.Clone(s.ints), names: slices.Clone(s.names)}
+	return &set{ints: slices.Clone(s.ints), names: slices.Clone(s.names), count: s.count}
 }
 
 func (s *set) size() int {
@@ -41,13 +42,10 @@ func (s *set) size() int {
 }
 
 func (s *set) Len() int {
-	switch {
-	case s == nil:
+	if s == nil {
 		return 0
-	case s.large != nil:
-		return s.large.Len()
 	}
-	return s.ints.Len() + s.names.Len()
+	return s.count
 }
 
 func (s *set) encoding() string {
@@ -87,10 +85,11 @@ func (s *set) has(member string) (found bool) {
 // add copies a member in, and reports whether it was new.
 func (s *set) add(member string) bool {
 	if s.names == nil && s.large == nil {
-		if n, ok := number.ParseInt(member); ok && s.ints.Len() < maxIntMembers {
+		if n, ok := number.ParseInt(member); ok && s.count < maxIntMembers {
 			i, found := s.ints.Find(n)
 			if !found {
 				s.ints.Insert(i, n)
+				s.count++
 			}
 			return !found
 		}
@@ -107,13 +106,12 @@ func (s *set) add(member string) bool {
 
 // addName adds a missing member to a set that has no ints.
 func (s *set) addName(member string) {
-	if s.large == nil {
-		if s.names.Add(member) {
-			return
-		}
+	if s.large == nil && !s.names.Add(member) {
 		s.moveTo(set{large: new(dict.Dict)})
 	}
-	s.large.Add(member, "")
+	if s.count++; s.large != nil {
+		s.large.Add(member, "")
+	}
 }
 
 // moveTo replaces the set with an empty one of a later form, and gives that its members.
@@ -131,18 +129,20 @@ func (s *set) remove(member string) bool {
 		f, found := s.large.Find(member)
 		if found {
 			s.large.Delete(f)
+			s.count--
 		}
 		return found
 	}
 	i, found := s.find(member)
-	switch {
-	case !found:
-	case s.names != nil:
+	if !found {
+		return false
+	}
+	if s.count--; s.names != nil {
 		s.names.Delete(i)
-	default:
+	} else {
 		s.ints.Delete(i)
 	}
-	return found
+	return true
 }
 
 // members yields strings that hold until the set changes.
@@ -198,7 +198,7 @@ func (s *set) Warm() (warmth byte) {
 	const cacheLine = 64
 	packed := []byte(s.ints)
 	if s.names != nil {
-		packed, warmth = s.names[:3*s.names.Len()], s.names[len(s.names)-1]
+		packed, warmth = s.names[:3*s.count], s.names[len(s.names)-1]
 	}
 	for at := 0; at < min(len(packed), 16*cacheLine); at += cacheLine {
 		warmth += packed[at]
