@@ -45,7 +45,7 @@ func (db *DB) claim(l *entryList, c courier, id StreamID, options *XClaimOptions
 		return false
 	}
 	old := c.Pending.Get(id)
-	if old == nil && !options.Force || old != nil && !old.Stale(c.now, options.MinIdle.Milliseconds()) {
+	if old == nil && !options.Force || old != nil && !old.Stale(options.MinIdle, c.now) {
 		return true
 	}
 	since := options.Delivered.UnixMilli()

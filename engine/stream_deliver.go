@@ -45,7 +45,8 @@ var Undelivered = MaxStreamID
 type XReadGroupOptions struct {
 	Count int  // the most entries from each stream, or 0 for all
 	NoAck bool // new entries do not become pending
-	// Claim takes, before any new entries, those that have been pending for MinIdle, the oldest first.
+	// Claim takes, before any new entries, those that have been pending for MinIdle, the oldest
+	// first. As in Redis, it applies only up to the first cursor that is not after [Undelivered].
 	Claim   bool
 	MinIdle time.Duration
 }
@@ -69,7 +70,8 @@ func (db *DB) XReadGroup(group, consumer string, options XReadGroupOptions, curs
 	defer l.recycle()
 	for i, cursor := range cursors {
 		c, first, batch := ks.courierFor(groups[i], consumer), len(l.entries), StreamBatch{Key: cursor.Key}
-		if batch.History = cursor.After != Undelivered; batch.History {
+		if cursor.After != Undelivered {
+			options.Claim = false
 			db.redeliver(l, c, cursor.After, options.Count)
 		} else if batch.Claimed = db.deliver(l, c, options); len(l.entries) == first {
 			continue
@@ -96,9 +98,10 @@ func (db *DB) deliver(l *entryList, c courier, options XReadGroupOptions) (claim
 	return claimed
 }
 
-func (db *DB) claimStalest(l *entryList, c courier, options XReadGroupOptions) (claimed []PendingEntry) {
+func (db *DB) claimStalest(l *entryList, c courier, options XReadGroupOptions) []PendingEntry {
+	claimed := []PendingEntry{}
 	for d := range c.Stalest() {
-		if !d.Stale(c.now, options.MinIdle.Milliseconds()) {
+		if !d.IdleFor(options.MinIdle, c.now) {
 			break
 		}
 		if e, ok := c.log.Find(d.ID); ok {
@@ -139,7 +142,7 @@ func (db *DB) XNextClaim(key, group string, minIdle time.Duration) (time.Time, e
 		return time.Time{}, err
 	}
 	for d := range g.Stalest() {
-		if !d.Stale(int64(ks.e.now), minIdle.Milliseconds()) {
+		if !d.IdleFor(minIdle, int64(ks.e.now)) {
 			return time.UnixMilli(d.Time).Add(minIdle), nil
 		}
 	}

@@ -74,7 +74,7 @@ func (q PendingQuery) run(pending *stream.Index[stream.Delivery], now deadline) 
 		if len(found) >= q.Count || q.To.Before(d.ID) {
 			break
 		}
-		if d.Stale(int64(now), q.MinIdle.Milliseconds()) {
+		if d.Stale(q.MinIdle, int64(now)) {
 			found = append(found, pendingEntry(d))
 		}
 	}

@@ -66,8 +66,8 @@ type StreamCursor struct {
 type StreamBatch struct {
 	Key     string
 	Entries []StreamEntry
-	History bool // the entries are those that were already pending for the consumer
-	// Claimed describes the first entries as they were before [XReadGroupOptions.Claim] took them.
+	// Claimed describes the first entries as they were before [XReadGroupOptions.Claim]
+	// took them. It is nil only if that option did not apply.
 	Claimed []PendingEntry
 }
 

@@ -3,6 +3,7 @@ package stream
 import (
 	"iter"
 	"strings"
+	"time"
 
 	"github.com/tidwall/btree"
 )
@@ -41,9 +42,14 @@ type Delivery struct {
 
 func (d *Delivery) timeKey() ID { return ID{uint64(d.Time), d.turn} }
 
-// Stale reports whether the entry is free for a consumer that claims what has been idle for minIdle.
-func (d *Delivery) Stale(now, minIdle int64) bool {
-	return d.Owner == nil || minIdle <= 0 || now-d.Time >= minIdle
+// IdleFor reports whether the delivery was at least this long ago. One that was given back dates from 1970.
+func (d *Delivery) IdleFor(least time.Duration, now int64) bool {
+	return least <= 0 || now-d.Time >= least.Milliseconds()
+}
+
+// Stale is [Delivery.IdleFor] that always holds for an entry that was given back.
+func (d *Delivery) Stale(minIdle time.Duration, now int64) bool {
+	return d.Owner == nil || d.IdleFor(minIdle, now)
 }
 
 // Join returns a consumer, and whether it had to be made.
@@ -65,7 +71,7 @@ func (g *Group) Expel(c *Consumer) {
 }
 
 // Assign makes an entry pending since a time, for an owner that may be nil. It leaves the count alone.
-func (g *Group) Assign(id ID, owner *Consumer, time int64) *Delivery {
+func (g *Group) Assign(id ID, owner *Consumer, since int64) *Delivery {
 	d := g.Pending.Get(id)
 	if d == nil {
 		d = &Delivery{ID: id}
@@ -74,7 +80,7 @@ func (g *Group) Assign(id ID, owner *Consumer, time int64) *Delivery {
 		g.detach(d)
 	}
 	g.turns++
-	d.Owner, d.Time, d.turn = owner, time, g.turns
+	d.Owner, d.Time, d.turn = owner, since, g.turns
 	if owner == nil {
 		g.unowned++
 	} else {

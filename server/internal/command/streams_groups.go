@@ -169,7 +169,8 @@ func (c *call) nackArgs() (o engine.XNackOptions, ids []string) {
 	for c.more() {
 		switch option := c.option(); {
 		case option == "IDS" && c.more():
-			ids = c.take(c.intFrom(1, failure("ERR numids must be a positive integer")), failure("ERR number of IDs doesn't match numids"))
+			n := c.countUpTo(math.MaxInt32, failure("ERR numids must be a positive integer"))
+			ids = c.take(n, failure("ERR number of IDs doesn't match numids"))
 		case option == "RETRYCOUNT" && c.more():
 			o.Deliveries = new(int64(c.natural(failure("ERR Invalid RETRYCOUNT value, must be >= 0"))))
 		case option == "FORCE":
@@ -234,15 +235,12 @@ func (c *call) claimedEntry(e engine.StreamEntry) {
 }
 
 func xautoclaim(c *call) error {
-	const errCount failure = "ERR COUNT must be > 0"
 	key, group, consumer := c.next(), c.next(), c.next()
 	options := engine.XAutoClaimOptions{MinIdle: c.idleTime(failure("ERR Invalid min-idle-time argument for XAUTOCLAIM")), From: c.rangeStart(c.next())}
 	for c.more() {
 		switch option := c.option(); {
 		case option == "COUNT" && c.more():
-			if options.Count = c.intFrom(1, errCount); options.Count > math.MaxInt/16 {
-				c.fail(errCount)
-			}
+			options.Count = c.countUpTo(math.MaxInt/16, failure("ERR COUNT must be > 0"))
 		case option == "JUSTID":
 			options.JustID = true
 		default:
@@ -250,6 +248,7 @@ func xautoclaim(c *call) error {
 		}
 	}
 	if err := c.done(); err != nil {
+		c.db.Type(key) // Redis has counted the hit or the miss by now
 		return err
 	}
 	result, err := c.db.XAutoClaim(key, group, consumer, options)

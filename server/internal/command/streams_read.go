@@ -106,7 +106,7 @@ func xread(c *call) error {
 	}
 	batches, err := c.db.XRead(a.Count, cursors...)
 	if err != nil || len(batches) > 0 || !a.blocks {
-		return c.batches(batches, err, false)
+		return c.batches(batches, err)
 	}
 	c.words = slices.Clone(c.words)
 	for i, id := range a.ids {
@@ -147,7 +147,7 @@ func xreadgroup(c *call) error {
 	}
 	batches, err := c.db.XReadGroup(a.group, a.consumer, a.XReadGroupOptions, cursors...)
 	if err != nil || len(batches) > 0 || !a.blocks {
-		return c.batches(batches, err, a.Claim)
+		return c.batches(batches, err)
 	}
 	return c.block(wait{keys: a.keys, kind: engine.TypeStream, deadline: a.deadline, onAnyType: true, retryAt: c.nextClaim(&a)})
 }
@@ -177,8 +177,8 @@ func (c *call) nextClaim(a *readArgs) (first int64) {
 	return first
 }
 
-// batches writes what a read found. With claiming, a new entry is followed by its idle time and its deliveries.
-func (c *call) batches(batches []engine.StreamBatch, err error, claiming bool) error {
+// batches writes what a read found.
+func (c *call) batches(batches []engine.StreamBatch, err error) error {
 	switch {
 	case err != nil:
 		return err
@@ -193,7 +193,7 @@ func (c *call) batches(batches []engine.StreamBatch, err error, claiming bool) e
 		if !c.w.RESP3 {
 			c.w.Array(2)
 		}
-		if c.w.Bulk(b.Key); claiming && !b.History {
+		if c.w.Bulk(b.Key); b.Claimed != nil {
 			c.claimedEntries(b)
 		} else {
 			_ = array(c, b.Entries, nil, c.streamEntry)
@@ -202,6 +202,7 @@ func (c *call) batches(batches []engine.StreamBatch, err error, claiming bool) e
 	return nil
 }
 
+// claimedEntries follows each entry with its idle time and its deliveries, which are 0 for a new one.
 func (c *call) claimedEntries(b engine.StreamBatch) {
 	c.w.Array(len(b.Entries))
 	for i, e := range b.Entries {
