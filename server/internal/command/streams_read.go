@@ -21,10 +21,8 @@ func streamKeys(dst, words []string) []string {
 		case "GROUP":
 			i += 2
 		case "STREAMS":
-			if rest := words[i+1:]; len(rest)%2 == 0 {
-				return append(dst, rest[:len(rest)/2]...)
-			}
-			return dst
+			rest := words[i+1:]
+			return append(dst, rest[:len(rest)/2]...)
 		}
 	}
 	return dst
