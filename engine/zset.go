@@ -159,3 +159,11 @@ func (db *DB) ZRandMember(key string, count int) ([]Scored, error) {
 		func() Scored { return db.scored(z.At(ks.e.rng.IntN(z.Len()))) },
 		func() []Scored { return db.scoredRange(z, 0, z.Len(), Ascending) })
 }
+
+// PrefetchMembers is [Tx.Prefetch] within a large sorted set: for calls on
+// members, and for adding at scores. It looks at up to [PrefetchBatch] of each.
+func (tx *Tx) PrefetchMembers(db int, key string, members []string, scores []float64) {
+	if it := tx.e.spaces[db].items.Find(key); it.Exists() && typeOf(it) == TypeSortedSet {
+		it.Object().(*sortedSet).Prefetch(members[:min(len(members), PrefetchBatch)], scores[:min(len(scores), PrefetchBatch)])
+	}
+}

@@ -24,17 +24,13 @@ func (t *Table) Prefetch(dst []Object, keys []string) []Object {
 	for i, key := range keys {
 		hashes[i] = hashOf(key)
 	}
-	t.warmHashes(hashes[:len(keys)])
+	t.warmth += t.index.warm(hashes[:len(keys)])
 
 	n := 0
 	for _, hash := range hashes[:len(keys)] {
-		s := t.index.shardOf(hash)
-		for i := hash & s.mask(); s.cells[i] != 0; i = (i + 1) & s.mask() {
-			if s.cells[i].hash() == hash {
-				items[n] = t.At(s.cells[i].slot())
-				n++
-				break
-			}
+		if slot, ok := t.index.likelySlot(hash); ok {
+			items[n] = t.At(slot)
+			n++
 		}
 	}
 	for _, it := range items[:n] {
@@ -61,14 +57,25 @@ func (t *Table) warmCells(p *page, offsets []uint8) {
 	for i, offset := range offsets {
 		hashes[i] = hashOf(stringOf(p.key(offset)))
 	}
-	t.warmHashes(hashes[:len(offsets)])
+	t.warmth += t.index.warm(hashes[:len(offsets)])
 }
 
-func (t *Table) warmHashes(hashes []uint32) {
+func (x *index) warm(hashes []uint32) byte {
 	var warmth cell
 	for _, hash := range hashes {
-		s := t.index.shardOf(hash)
+		s := x.shardOf(hash)
 		warmth += s.cells[hash&s.mask()]
 	}
-	t.warmth += byte(warmth)
+	return byte(warmth)
+}
+
+// likelySlot returns the first slot that has a hash.
+func (x *index) likelySlot(hash uint32) (Slot, bool) {
+	s := x.shardOf(hash)
+	for i := hash & s.mask(); s.cells[i] != 0; i = (i + 1) & s.mask() {
+		if s.cells[i].hash() == hash {
+			return s.cells[i].slot(), true
+		}
+	}
+	return 0, false
 }

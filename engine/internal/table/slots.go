@@ -4,7 +4,10 @@ import "iter"
 
 // An Index is a table's index alone, for an owner that keeps the keys and
 // numbers the slots itself. The zero Index is empty.
-type Index struct{ cells index }
+type Index struct {
+	cells  index
+	warmth byte
+}
 
 // Add notes the slot of a key.
 func (x *Index) Add(key string, slot Slot) { x.cells.add(newCell(hashOf(key), slot)) }
@@ -26,4 +29,22 @@ func (x *Index) Candidates(key string) iter.Seq[Slot] {
 			}
 		}
 	}
+}
+
+// Prefetch warms the cache for up to [PrefetchBatch] keys, and appends their likely slots to dst.
+func (x *Index) Prefetch(dst []Slot, keys []string) []Slot {
+	if x.cells.shards == nil {
+		return dst
+	}
+	var hashes [PrefetchBatch]uint32
+	for i, key := range keys {
+		hashes[i] = hashOf(key)
+	}
+	x.warmth += x.cells.warm(hashes[:len(keys)])
+	for _, hash := range hashes[:len(keys)] {
+		if slot, ok := x.cells.likelySlot(hash); ok {
+			dst = append(dst, slot)
+		}
+	}
+	return dst
 }

@@ -154,7 +154,6 @@ func (r run) delete(at int) run {
 // warm loads the start of a run into the cache. Reading record after record
 // would wait for each line in turn, whereas these loads overlap.
 func (r run) warm() (warmth byte) {
-	const cacheLine = 64
 	for at := 0; at < min(len(r), 16*cacheLine); at += cacheLine {
 		warmth += r[at]
 	}

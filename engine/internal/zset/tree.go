@@ -70,7 +70,10 @@ func (t *tree) scan(cursor uint64, count int, visit func(Entry)) uint64 {
 
 // insert puts an entry that has a slot into its leaf.
 func (t *tree) insert(e Entry, slot table.Slot) {
-	leaf := t.root.leafFor(e.follows)
+	leaf := t.root
+	for leaf.branch != nil {
+		leaf = leaf.branch.childFor(e)
+	}
 	t.warmth += leaf.run.warm()
 	s := leaf.run.spotFor(e)
 	leaf.run = leaf.run.insert(s.at, e)
@@ -98,9 +101,9 @@ func (t *tree) take(p Place) table.Slot {
 	case leaf == t.root:
 	case leaf.count == 0:
 		t.detach(leaf)
-	case leaf.count <= maxLeafEntries/4 && len(leaf.parent.children) > 1:
-		i := max(leaf.position(), 1)
-		t.merge(&leaf.parent.children[i-1], &leaf.parent.children[i])
+	case leaf.count <= maxLeafEntries/4 && leaf.parent.count > 1:
+		i := max(leaf.position, 1)
+		t.merge(leaf.parent.nodes[i-1], leaf.parent.nodes[i])
 	}
 	return slot
 }
@@ -114,11 +117,11 @@ func (t *tree) split(leaf *node, keep int) {
 }
 
 // merge joins two neighbouring leaves, if that leaves room to spare.
-func (t *tree) merge(left, right *child) {
-	if left.total+right.total <= maxLeafEntries*3/4 && len(left.run)+len(right.run) <= maxLeafBytes*3/4 {
-		t.move(right.node, 0, left.node)
-		left.total = left.count
-		t.detach(right.node)
+func (t *tree) merge(left, right *node) {
+	if left.count+right.count <= maxLeafEntries*3/4 && len(left.run)+len(right.run) <= maxLeafBytes*3/4 {
+		t.move(right, 0, left)
+		left.parent.totals[left.position] = int32(left.count)
+		t.detach(right)
 	}
 }
 
@@ -137,27 +140,28 @@ func (t *tree) move(from *node, keep int, to *node) {
 // attach adds what was split off a node as its next sibling.
 func (t *tree) attach(left *node, right child) {
 	if left == t.root {
-		t.root = branch([]child{{node: left, total: left.count + sum(left.children) + right.total}})
+		t.root = &newBranch().node
+		t.root.branch.insert(0, child{node: left})
 	}
-	parent, i := left.parent, left.position()
-	parent.children[i].total -= right.total
-	parent.children, right.parent = slices.Insert(parent.children, i+1, right), parent
-	if len(parent.children) == maxChildren {
-		upper := slices.Clone(parent.children[maxChildren/2:])
-		parent.children = slices.Delete(parent.children, maxChildren/2, maxChildren)
-		t.attach(parent, child{branch(upper), sum(upper), upper[0].floor})
+	parent := left.parent
+	parent.totals[left.position] = int32(left.total())
+	if parent.insert(left.position+1, right); parent.count == maxChildren {
+		upper := newBranch()
+		for upper.count < parent.count {
+			upper.insert(0, parent.remove(parent.count-1))
+		}
+		t.attach(&parent.node, child{&upper.node, upper.total(), upper.floor(0)})
 	}
 }
 
 // detach removes an empty node. Branches are not merged: the height stays
 // within the logarithm of the number of insertions without that.
 func (t *tree) detach(n *node) {
-	parent, i := n.parent, n.position()
-	if parent.children = slices.Delete(parent.children, i, i+1); len(parent.children) == 0 {
-		t.detach(parent)
+	if n.parent.remove(n.position); n.parent.count == 0 {
+		t.detach(&n.parent.node)
 	}
-	for len(t.root.children) == 1 {
-		t.root = t.root.children[0].node
+	for t.root.branch != nil && t.root.count == 1 {
+		t.root = t.root.branch.nodes[0]
 		t.root.parent = nil
 	}
 }

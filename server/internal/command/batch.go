@@ -127,6 +127,7 @@ func (s *Session) runBatch(requests []request) (done int) {
 	s.lastActive = began
 	if len(requests) > 1 {
 		tx.Prefetch(s.dbIndex, s.batch.keys)
+		s.prefetchMembers(requests)
 	}
 	for i := range requests {
 		if s.closing.Load() || s.parked.Load() || len(s.w.Buf) > maxBatchOutput {
