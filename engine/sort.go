@@ -121,7 +121,7 @@ func (o SortOptions) read(length int, appendRange func(dst []string, index, n in
 }
 
 // arrange sorts elements in place. Equal numbers go by the elements' bytes, and equal texts keep their order.
-func (ks *keyspace) arrange(elements []string, o SortOptions) error {
+func (ks *keyspace) arrange(elements []string, o SortOptions) (err error) {
 	type weighted struct {
 		number float64 // under Alpha, 1 if the text exists
 		text   string
@@ -132,15 +132,18 @@ func (ks *keyspace) arrange(elements []string, o SortOptions) error {
 		v := ks.lookUp(by, element)
 		switch w := &weights[i]; {
 		case !o.Alpha:
-			f, ok := number.ParseFloat(cmp.Or(strings.TrimLeft(v.Text, " \t\n\v\f\r"), v.Text, "0"))
-			if !ok {
-				return ErrNotSortable
+			f, ok := number.ParseFloat(v.Text)
+			if !ok && v.Exists {
+				err = ErrNotSortable // Redis still looks the others up, which their events show
 			}
 			w.number, w.text = f, element
 		case v.Exists:
 			w.number, w.text = 1, v.Text
 		}
 		weights[i].index = i
+	}
+	if err != nil {
+		return err
 	}
 	if o.Descending {
 		direction = -1
