@@ -220,7 +220,7 @@ func (f *Framer) inline(args []string, input []byte) (_ []string, size int, err 
 		return args, 0, nil
 	}
 	end += f.checked
-	if args, err = splitInline(args, text(input[:end])); err != nil {
+	if args, err = SplitInline(args, text(input[:end])); err != nil {
 		return args, 0, err
 	}
 	return args, end + 1, nil

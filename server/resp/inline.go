@@ -10,8 +10,8 @@ const (
 	errUnbalanced = ProtocolError("unbalanced quotes in request")
 )
 
-// splitInline appends the words of a line, which may be quoted as in redis-cli.
-func splitInline(args []string, line string) ([]string, error) {
+// SplitInline appends the words of a line, which may be quoted as in redis-cli.
+func SplitInline(args []string, line string) ([]string, error) {
 	for {
 		if line = strings.TrimLeft(line, spaces); line == "" {
 			return args, nil

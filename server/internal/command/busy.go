@@ -7,49 +7,30 @@ import (
 
 const defaultBusyThreshold = 5 * time.Second
 
-// A gate stands before the engine's lock, for clients. When a script has run
-// too long, a watchdog opens it, and those who come through are told BUSY
-// instead of waiting for the engine.
+// A gate stands before the engine's lock, for clients. A script that has run
+// too long opens it, and those who come through are told BUSY instead of
+// waiting for the engine.
 type gate struct {
 	sync.Mutex
 	busy      *longRun // set while the gate is open in that way
 	threshold time.Duration
-
-	running  *longRun
-	watchdog *time.Timer
-	opened   chan struct{}
 }
 
-// A longRun is a script that may keep the engine for too long.
+// A longRun is a script that has kept the engine for too long.
 type longRun struct {
-	// refusal is the reply that other clients get once it has.
+	// refusal is the reply that other clients get.
 	refusal error
 }
 
-// watch runs f, which is called by a command that holds the gate. The time is
-// real, so that a runaway script is noticed under a frozen clock too.
-func (g *gate) watch(run *longRun, f func()) {
-	g.running = run
-	if g.watchdog == nil {
-		g.opened = make(chan struct{}, 1)
-		g.watchdog = time.AfterFunc(g.threshold, g.open)
-	} else {
-		g.watchdog.Reset(g.threshold)
-	}
-	defer func() {
-		if !g.watchdog.Stop() {
-			<-g.opened
-			g.Lock()
-			g.busy = nil
-		}
-	}()
-	f()
+// open is called by the command that holds the gate, which must shut it before it ends.
+func (g *gate) open(refusal error) {
+	g.busy = &longRun{refusal}
+	g.Unlock()
 }
 
-func (g *gate) open() {
-	g.busy = g.running
-	g.Unlock()
-	g.opened <- struct{}{}
+func (g *gate) shut() {
+	g.Lock()
+	g.busy = nil
 }
 
 // answerWhileBusy serves a request with the gate held but not the engine.

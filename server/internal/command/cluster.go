@@ -89,7 +89,7 @@ func clusterKeySlot(c *call) error { return c.count(slotOf(c.next()), nil) }
 
 // endpoint is the address at which this client reaches the only node.
 func (c *call) endpoint() (host string, port int) {
-	addr, ok := c.peer.LocalAddr().(*net.TCPAddr)
+	addr, ok := c.hub.current.peer.LocalAddr().(*net.TCPAddr) // a script has no peer of its own
 	if !ok {
 		addr = c.hub.addr()
 	}

@@ -1,0 +1,210 @@
+package script
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sellby-dev/sellby/server/internal/script/lua51"
+)
+
+// A library's own code may run for this long, or this many polls where the clock of the process is fake.
+const maxLoadTime, maxLoadPolls = 500 * time.Millisecond, 2000
+
+const errName = "Library names can only contain letters, numbers, or underscores(_) and must be at least one character long"
+
+// A Library is code that registers functions.
+type Library struct {
+	Name, Source string
+	Functions    []*Program
+}
+
+// Libraries holds libraries and their functions. It starts Lua when it is first given one.
+type Libraries struct {
+	config    Config
+	runtime   *runtime
+	libraries map[string]*Library
+	functions map[string]*Program // by their names in lower case
+	loading   *Library
+}
+
+// NewLibraries returns an empty set of libraries.
+func NewLibraries(config Config) *Libraries {
+	return &Libraries{config: config, libraries: map[string]*Library{}, functions: map[string]*Program{}}
+}
+
+// All returns the libraries by name.
+func (l *Libraries) All() []*Library {
+	return slices.SortedFunc(maps.Values(l.libraries), func(a, b *Library) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// Count returns the number of libraries and of functions.
+func (l *Libraries) Count() (libraries, functions int) { return len(l.libraries), len(l.functions) }
+
+// Function returns the function with this name in any letter case, or nil.
+func (l *Libraries) Function(name string) *Program { return l.functions[strings.ToLower(name)] }
+
+// Delete removes a library and reports whether there was one.
+func (l *Libraries) Delete(name string) bool {
+	library := l.libraries[name]
+	if library == nil {
+		return false
+	}
+	for _, f := range library.Functions {
+		delete(l.functions, strings.ToLower(f.Name))
+	}
+	delete(l.libraries, name)
+	return true
+}
+
+// Load adds a library and returns its name. An error changes nothing.
+func (l *Libraries) Load(source string, replace bool) (string, error) {
+	source = strings.Clone(source)
+	name, code, err := libraryName(source)
+	if err != nil {
+		return "", err
+	}
+	old, library := l.libraries[name], &Library{Name: name, Source: source}
+	if old != nil && !replace {
+		return "", refusal("ERR Library '" + name + "' already exists")
+	}
+	if err := l.evaluate(library, code); err != nil {
+		return "", err
+	}
+	for _, f := range library.Functions {
+		if taken := l.Function(f.Name); taken != nil && (old == nil || !slices.Contains(old.Functions, taken)) {
+			return "", refusal("ERR Function " + f.Name + " already exists")
+		}
+	}
+	l.Delete(name)
+	l.libraries[name] = library
+	for _, f := range library.Functions {
+		l.functions[strings.ToLower(f.Name)] = f
+	}
+	return name, nil
+}
+
+func isName(s string) bool {
+	return s != "" && strings.Trim(s, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == ""
+}
+
+func libraryName(source string) (name, code string, err error) {
+	if !strings.HasPrefix(source, "#!") {
+		return "", "", refusal("ERR Missing library metadata")
+	}
+	words, code, ok := cutShebang(source)
+	if !ok {
+		return "", "", refusal("ERR Invalid library metadata")
+	}
+	for i, option := range words[1:] {
+		key, value, found := strings.Cut(option, "=")
+		if !found || !strings.EqualFold(key, "name") {
+			return "", "", refusal("ERR Invalid metadata value given: " + option)
+		} else if name = value; i > 0 {
+			return "", "", refusal("ERR Invalid metadata value, name argument was given multiple times")
+		}
+	}
+	switch engine := words[0][len("#!"):]; {
+	case len(words) == 1:
+		err = refusal("ERR Library name was not given")
+	case !isName(name):
+		err = refusal("ERR " + errName)
+	case !strings.EqualFold(engine, "lua"):
+		err = refusal("ERR Engine '" + engine + "' not found")
+	}
+	return name, code, err
+}
+
+// evaluate runs a library's code. Its globals are next to none until that has ended.
+func (l *Libraries) evaluate(library *Library, code string) error {
+	if l.runtime == nil {
+		l.runtime = newRuntime(l.config)
+	}
+	vm, redis := l.runtime.vm, l.runtime.sharedLibrary()
+	vm.Add(redis, lua51.Functions{"register_function": l.register})
+	globals := vm.Strict(record("redis", vm.Strict(redis)))
+	body, err := vm.Compile("user_function", code, globals)
+	if err != nil {
+		return refusal("ERR Error compiling function: " + err.Error())
+	}
+	began, polls := time.Now(), 0
+	l.loading, vm.Poll = library, func() error {
+		if polls++; polls > maxLoadPolls || time.Since(began) > maxLoadTime {
+			return refusal("ERR FUNCTION LOAD timeout")
+		}
+		return nil
+	}
+	defer func() { l.loading, vm.Poll = nil, l.config.Host.Poll }()
+	if thrown := vm.Run(body, func(call, lua.LValue) {}); thrown != nil {
+		return refusal("ERR Error registering functions: " + message(thrown))
+	}
+	if len(library.Functions) == 0 {
+		return refusal("ERR No functions registered")
+	}
+	for name, v := range lua51.All(vm.Globals) {
+		globals.RawSetH(name, v)
+	}
+	return nil
+}
+
+func (l *Libraries) register(c call) int {
+	require(c, l.loading != nil, "redis.register_function can only be called on FUNCTION LOAD command")
+	require(c, c.Top() == 1 || c.Top() == 2, "wrong number of arguments to redis.register_function")
+	f := &Program{runtime: l.runtime, isFunction: true}
+	if c.Top() == 1 {
+		f.readNamedArguments(c)
+	} else {
+		f.Name = textOf(c, c.Arg(1), "first argument to")
+		f.body = callbackOf(c, c.Arg(2), "second argument to")
+	}
+	require(c, isName(f.Name), errName)
+	taken := slices.ContainsFunc(l.loading.Functions, func(other *Program) bool { return strings.EqualFold(other.Name, f.Name) })
+	require(c, !taken, "Function already exists in the library")
+	c.Spend(len(l.loading.Functions))
+	l.loading.Functions = append(l.loading.Functions, f)
+	return 0
+}
+
+func textOf(c call, v lua.LValue, argument string) string {
+	s, ok := lua51.ToString(v)
+	require(c, ok, argument+" redis.register_function must be a string")
+	return s
+}
+
+func callbackOf(c call, v lua.LValue, argument string) *lua.LFunction {
+	f, ok := v.(*lua.LFunction)
+	require(c, ok, argument+" redis.register_function must be a function")
+	return f
+}
+
+func (p *Program) readNamedArguments(c call) {
+	t, ok := c.Arg(1).(*lua.LTable)
+	require(c, ok, "calling redis.register_function with a single argument is only applicable to Lua table (representing named arguments).")
+	named := false
+	for key, v := range lua51.All(t) {
+		name, ok := lua51.ToString(key)
+		require(c, ok, "named argument key given to redis.register_function is not a string")
+		switch strings.ToLower(name) {
+		case "function_name":
+			p.Name, named = textOf(c, v, "function_name argument given to"), true
+		case "description":
+			p.Description, p.HasDescription = textOf(c, v, "description argument given to"), true
+		case "callback":
+			p.body = callbackOf(c, v, "callback argument given to")
+		case "flags":
+			flags, ok := v.(*lua.LTable)
+			require(c, ok, "flags argument to redis.register_function must be a table representing function flags")
+			for i := 1; lua51.At(flags, i) != lua.LNil; i++ {
+				flag, _ := lua51.ToString(lua51.At(flags, i))
+				require(c, p.Flags.add(strings.ToLower(flag)), "unknown flag given")
+			}
+		default:
+			require(c, false, "unknown argument given to redis.register_function")
+		}
+	}
+	require(c, named, "redis.register_function must get a function name argument")
+	require(c, p.body != nil, "redis.register_function must get a callback argument")
+}

@@ -1,0 +1,107 @@
+package lua51
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	lua "github.com/yuin/gopher-lua"
+	"github.com/yuin/gopher-lua/parse"
+)
+
+// The limits of a chunk. gopher-lua's compiler recurses without one, and takes quadratic time over constants.
+const (
+	maxTokens    = 250_000
+	maxConstants = 20_000
+	maxDepth     = 1000
+	maxUpvalues  = 60
+)
+
+// operatorMark starts the string constants that are replaced by operators after compiling.
+var operatorMark = sync.OnceValue(rand.Text)
+
+// sites is the last constant of each compiled function.
+type sites []site
+
+func (sites) String() string       { return "sites" }
+func (sites) Type() lua.LValueType { return lua.LTUserData }
+
+func sitesOf(proto *lua.FunctionProto) sites { return proto.Constants[len(proto.Constants)-1].(sites) }
+
+func (s sites) at(source string, line int) site {
+	if line < 0 {
+		return s[-line-1]
+	}
+	return site{source: source, line: line}
+}
+
+// A syntaxError is thrown within Compile.
+type syntaxError struct {
+	line    int
+	message string
+}
+
+// Compile returns a chunk as a function with these globals. Messages refer to it by name.
+func (vm *VM) Compile(name, source string, globals *lua.LTable) (f *lua.LFunction, err error) {
+	r := &rewriter{source: name}
+	defer func() {
+		if cause := recover(); cause != nil {
+			e, ok := cause.(syntaxError)
+			if !ok {
+				panic(cause)
+			}
+			err = errors.New(r.sites.at(name, e.line).prefix() + e.message)
+		}
+	}()
+	checkSize(source)
+	chunk, err := parse.Parse(strings.NewReader(source), name)
+	if e, ok := errors.AsType[*parse.Error](err); ok {
+		if e.Pos.Line == parse.EOF {
+			e.Pos.Line, e.Token = strings.Count(source, "\n")+1, "<eof>"
+		}
+		panic(syntaxError{e.Pos.Line, fmt.Sprintf("%s near '%.80s'", e.Message, e.Token)})
+	}
+	proto, err := lua.Compile(r.block(chunk), name)
+	if e, ok := errors.AsType[*lua.CompileError](err); ok {
+		panic(syntaxError{e.Line, e.Message})
+	}
+	vm.link(proto, r.sites)
+	return &lua.LFunction{Env: globals, Proto: proto}, nil
+}
+
+func checkSize(source string) {
+	scanner, constants := parse.NewScanner(strings.NewReader(source), ""), map[string]struct{}{}
+	var lexer parse.Lexer
+	for count := 0; ; count++ {
+		token, err := scanner.Scan(&lexer)
+		if err != nil || token.Type == parse.EOF {
+			return
+		}
+		if constants[token.Str] = struct{}{}; count == maxTokens || len(constants) > maxConstants {
+			panic(syntaxError{token.Pos.Line, fmt.Sprintf("a script may have %d tokens, and %d different ones", maxTokens, maxConstants)})
+		}
+	}
+}
+
+func (vm *VM) link(proto *lua.FunctionProto, all sites) {
+	if len(proto.DbgUpvalues) > maxUpvalues {
+		panic(syntaxError{proto.LineDefined, fmt.Sprintf("function at line %d has more than %d upvalues", proto.LineDefined, maxUpvalues)})
+	}
+	for i, constant := range proto.Constants {
+		if s, ok := constant.(lua.LString); ok {
+			if name, ok := strings.CutPrefix(string(s), operatorMark()); ok {
+				proto.Constants[i] = vm.operators[name]
+			}
+		}
+	}
+	proto.Constants = append(proto.Constants, all)
+	// The compiler leaves room for a thousand instructions in each function.
+	proto.Code, proto.DbgSourcePositions = slices.Clone(proto.Code), slices.Clone(proto.DbgSourcePositions)
+	proto.DbgCalls, proto.DbgLocals = nil, nil
+	for _, inner := range proto.FunctionPrototypes {
+		vm.link(inner, all)
+	}
+}

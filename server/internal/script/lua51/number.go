@@ -1,0 +1,111 @@
+package lua51
+
+import (
+	"errors"
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// Spaces are the bytes that C takes for white space.
+const Spaces = " \t\n\v\f\r"
+
+// ToString converts a string or a number.
+func ToString(v lua.LValue) (string, bool) {
+	switch v := v.(type) {
+	case lua.LString:
+		return string(v), true
+	case lua.LNumber:
+		return FormatNumber(float64(v), 14), true
+	}
+	return "", false
+}
+
+// ToNumber converts a number, or a string that holds one.
+func ToNumber(v lua.LValue) (float64, bool) {
+	switch v := v.(type) {
+	case lua.LNumber:
+		return float64(v), true
+	case lua.LString:
+		s, _, _ := strings.Cut(string(v), "\x00")
+		return ParseNumber(strings.Trim(s, Spaces))
+	}
+	return 0, false
+}
+
+// FormatNumber writes a number as C's %g does with a precision.
+func FormatNumber(f float64, precision int) string {
+	switch {
+	case f == math.Trunc(f) && f != 0 && math.Abs(f) < 1e14 && precision >= 14:
+		return strconv.FormatInt(int64(f), 10)
+	case !math.IsInf(f, 0) && !math.IsNaN(f):
+		return strconv.FormatFloat(f, 'g', precision, 64)
+	}
+	name := "inf"
+	if math.IsNaN(f) {
+		name = "nan"
+	}
+	if math.Signbit(f) {
+		return "-" + name
+	}
+	return name
+}
+
+// ParseNumber accepts what C's strtod reads whole.
+func ParseNumber(s string) (float64, bool) {
+	digits := s
+	if s != "" && (s[0] == '-' || s[0] == '+') {
+		digits = s[1:]
+	}
+	switch {
+	case strings.EqualFold(s, "-nan"):
+		return math.Copysign(math.NaN(), -1), true
+	case strings.EqualFold(digits, "nan"):
+		return math.NaN(), true
+	case len(digits) > 2 && digits[1]|0x20 == 'x' && !strings.ContainsAny(digits, "pP"):
+		s += "p0"
+	}
+	f, err := strconv.ParseFloat(s, 64)
+	return f, (err == nil || errors.Is(err, strconv.ErrRange)) && !strings.Contains(s, "_")
+}
+
+// Truncate converts as C does on x86-64, where what is out of range becomes the least integer.
+func Truncate(f float64) int64 {
+	if math.Abs(f) < 1<<63 {
+		return int64(f)
+	}
+	return math.MinInt64
+}
+
+// TruncateUnsigned is [Truncate] for C's unsigned long, to which a negative number wraps around.
+func TruncateUnsigned(f float64) uint64 {
+	if f >= 1<<63 {
+		return uint64(Truncate(f-1<<63)) ^ 1<<63
+	}
+	return uint64(Truncate(f))
+}
+
+// Pow is x to the power of y. It rounds a whole power correctly, as C does and [math.Pow] does not.
+func Pow(x, y float64) float64 {
+	rough := math.Pow(x, y)
+	exact := y > 0 && x == math.Trunc(x) && math.Abs(rough) < 1<<53
+	if exact || y != math.Trunc(y) || math.Abs(y) > 1<<40 || rough == 0 || x == 2 || math.IsInf(rough, 0) || math.IsNaN(x) || math.IsInf(x, 0) {
+		return rough
+	}
+	const bits = 192
+	result, square := big.NewFloat(1).SetPrec(bits), big.NewFloat(x).SetPrec(bits)
+	for n := int64(math.Abs(y)); n > 0; n >>= 1 {
+		if n&1 == 1 {
+			result.Mul(result, square)
+		}
+		square.Mul(square, square)
+	}
+	if y < 0 {
+		result.Quo(big.NewFloat(1), result)
+	}
+	f, _ := result.Float64()
+	return f
+}

@@ -1,0 +1,183 @@
+package script
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sellby-dev/sellby/engine/number"
+	"github.com/sellby-dev/sellby/server/internal/script/lua51"
+	"github.com/sellby-dev/sellby/server/resp"
+)
+
+type call = lua51.Call
+
+func (r *runtime) redisLibrary() *lua.LTable {
+	nothing := func(call) int { return 0 }
+	t := r.sharedLibrary()
+	r.vm.Add(t, lua51.Functions{
+		"call": r.call, "pcall": r.pcall, "setresp": r.setResp, "acl_check_cmd": r.checkCommand,
+		"error_reply": errorReply, "status_reply": statusReply, "sha1hex": sha1Hex, "set_repl": setReplication,
+		"replicate_commands": func(c call) int { return c.Return(lua.LTrue) },
+		"breakpoint":         func(c call) int { return c.Return(lua.LFalse) },
+		"debug":              nothing,
+	})
+	for i, name := range []string{"REPL_NONE", "REPL_AOF", "REPL_REPLICA", "REPL_ALL"} {
+		t.RawSetString(name, lua.LNumber(i))
+	}
+	t.RawSetString("REPL_SLAVE", t.RawGetString("REPL_REPLICA"))
+	return t
+}
+
+// sharedLibrary returns the part of the redis table that a library also has while it is loaded.
+func (r *runtime) sharedLibrary() *lua.LTable {
+	t := r.vm.Library(lua51.Functions{"log": r.log})
+	for i, name := range []string{"LOG_DEBUG", "LOG_VERBOSE", "LOG_NOTICE", "LOG_WARNING"} {
+		t.RawSetString(name, lua.LNumber(i))
+	}
+	if r.Major >= 7 {
+		t.RawSetString("REDIS_VERSION", lua.LString(fmt.Sprintf("%d.%d.0", r.Major, r.Minor)))
+		t.RawSetString("REDIS_VERSION_NUM", lua.LNumber(r.Major<<16|r.Minor<<8))
+	}
+	return t
+}
+
+func record(field string, v lua.LValue) *lua.LTable {
+	t := lua51.NewRecord()
+	t.RawSetString(field, v)
+	return t
+}
+
+// errorTable makes sure that a message starts with a code.
+func errorTable(message string) *lua.LTable {
+	if !strings.Contains(message, " ") {
+		message = "ERR " + message
+	}
+	return record("err", lua.LString(strings.TrimRight(message, "\r\n")))
+}
+
+func require(c call, ok bool, message string) {
+	if !ok {
+		c.Throw(errorTable("ERR " + message))
+	}
+}
+
+func (r *runtime) call(c call) int {
+	v, failed := r.command(c)
+	if failed {
+		c.Throw(v)
+	}
+	return c.Return(v)
+}
+
+func (r *runtime) pcall(c call) int {
+	v, _ := r.command(c)
+	return c.Return(v)
+}
+
+func (r *runtime) command(c call) (result lua.LValue, failed bool) {
+	if problem := r.readWords(c); problem != "" {
+		return errorTable("ERR " + problem), true
+	}
+	reply, err := r.Host.Call(r.words, r.resp3)
+	if clear(r.words); err != nil {
+		return errorTable(err.Error()), true
+	}
+	c.Spend(64)
+	v, _ := read(c, reply)
+	return v, resp.Kind(reply[0]) == resp.Error
+}
+
+// readWords takes the arguments as a command, or says why it cannot.
+func (r *runtime) readWords(c call) (problem string) {
+	r.words = r.words[:0]
+	for i := range c.Top() {
+		switch v := c.Arg(i + 1).(type) {
+		case lua.LString:
+			c.SpendBytes(len(v))
+			r.words = append(r.words, string(v))
+		case lua.LNumber:
+			var digits [32]byte
+			r.words = append(r.words, string(number.AppendFloat(digits[:0], float64(v))))
+		default:
+			return "Lua redis lib command arguments must be strings or integers"
+		}
+	}
+	if len(r.words) == 0 {
+		return "Please specify at least one argument for this redis lib call"
+	}
+	return ""
+}
+
+// checkCommand finds every command permitted, as every user may do anything.
+func (r *runtime) checkCommand(c call) int {
+	problem := r.readWords(c)
+	require(c, problem == "", problem)
+	known, wellFormed := r.Host.Check(r.words)
+	require(c, known, "Invalid command passed to redis.acl_check_cmd()")
+	require(c, wellFormed, "Wrong number of args for redis.acl_check_cmd()")
+	return c.Return(lua.LTrue)
+}
+
+const errReplyArguments = "ERR wrong number or type of arguments"
+
+func errorReply(c call) int {
+	if c.Top() != 1 || c.Arg(1).Type() != lua.LTString {
+		return c.Return(errorTable(errReplyArguments))
+	}
+	return c.Return(errorTable(strings.TrimPrefix(cString(c.Text(1)), "-")))
+}
+
+func statusReply(c call) int {
+	if c.Top() != 1 || c.Arg(1).Type() != lua.LTString {
+		return c.Return(errorTable(errReplyArguments))
+	}
+	return c.Return(record("ok", c.Arg(1)))
+}
+
+func sha1Hex(c call) int {
+	require(c, c.Top() == 1, "wrong number of arguments")
+	s, _ := lua51.ToString(c.Arg(1))
+	c.SpendBytes(len(s))
+	digest := digestOf(s)
+	return c.ReturnString(string(digest[:]))
+}
+
+func firstInteger(c call) int64 {
+	n, _ := lua51.ToNumber(c.Arg(1))
+	return lua51.Truncate(n)
+}
+
+func (r *runtime) setResp(c call) int {
+	require(c, c.Top() == 1, "redis.setresp() requires one argument.")
+	version := firstInteger(c)
+	require(c, version == 2 || version == 3, "RESP version must be 2 or 3.")
+	r.resp3 = version == 3
+	return 0
+}
+
+func setReplication(c call) int {
+	require(c, c.Top() == 1, "redis.set_repl() requires one argument.")
+	require(c, firstInteger(c)&^3 == 0, "Invalid replication flags. Use REPL_AOF, REPL_REPLICA, REPL_ALL or REPL_NONE.")
+	return 0
+}
+
+func (r *runtime) log(c call) int {
+	require(c, c.Top() >= 2, "redis.log() requires two arguments or more.")
+	_, isNumber := lua51.ToNumber(c.Arg(1))
+	require(c, isNumber, "First argument must be a number (log level).")
+	require(c, firstInteger(c)&^3 == 0, "Invalid log level.")
+	const longest = 1024 // as in Redis
+	var parts []string
+	for _, v := range c.From(2) {
+		if s, ok := lua51.ToString(v); ok {
+			parts = append(parts, s[:min(len(s), longest)])
+		}
+	}
+	level := [...]slog.Level{slog.LevelDebug, slog.LevelDebug, slog.LevelInfo, slog.LevelWarn}[firstInteger(c)]
+	r.Logger.Log(context.Background(), level, "a script logs", "message", strings.Join(parts, " "))
+	return 0
+}

@@ -1,0 +1,119 @@
+// Package script runs Lua as Redis does: the scripts of EVAL, the libraries of
+// FUNCTION, and the redis table through which they reach a [Host].
+package script
+
+import (
+	"fmt"
+	"log/slog"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sellby-dev/sellby/server/internal/script/codec"
+	"github.com/sellby-dev/sellby/server/internal/script/lua51"
+	"github.com/sellby-dev/sellby/server/internal/script/stdlib"
+	"github.com/sellby-dev/sellby/server/resp"
+)
+
+// A Host is the server that scripts run in. Its errors are replies, code included.
+type Host interface {
+	// Call runs a command and lends its reply, or refuses to. The words are lent too.
+	Call(words []string, resp3 bool) (reply []byte, refusal error)
+	// Check reports whether a command exists, and whether it takes that many words.
+	Check(words []string) (known, wellFormed bool)
+	// Poll is called about once a millisecond while a script runs. An error stops the script.
+	Poll() error
+}
+
+// Config is what scripts are run with.
+type Config struct {
+	Host         Host
+	Logger       *slog.Logger
+	Major, Minor int // of the version of Redis
+}
+
+// A Program is a script or a function.
+type Program struct {
+	// Name is a script's SHA-1, or the name of a function.
+	Name           string
+	Description    string
+	HasDescription bool
+	Flags          Flags
+
+	runtime *runtime
+	body    *lua.LFunction
+	// isFunction is set if the program takes its keys and arguments as parameters, and may keep them.
+	isFunction bool
+}
+
+// A runtime is a Lua machine with Redis's libraries.
+type runtime struct {
+	Config
+	vm    *lua51.VM
+	resp3 bool     // as redis.setresp has left it
+	words []string // of the latest redis.call
+}
+
+func newRuntime(config Config) *runtime {
+	r := &runtime{Config: config, vm: lua51.New()}
+	r.vm.Poll = config.Host.Poll
+	stdlib.Open(r.vm)
+	codec.Open(r.vm)
+	r.vm.Globals.RawSetString("redis", r.redisLibrary())
+	return r
+}
+
+// Run writes the program's reply, or returns the error that is its reply. The words are lent.
+func (p *Program) Run(w *resp.Writer, keys, args []string) error {
+	r, start := p.runtime, len(w.Buf)
+	r.resp3 = false
+	reply := func(_ lua51.Call, result lua.LValue) { r.write(w, result, 0) }
+	var thrown *lua51.Error
+	if p.isFunction {
+		thrown = r.vm.Run(p.body, reply, stringList(keys, strings.Clone), stringList(args, strings.Clone))
+	} else { // a script has nowhere to keep a value beyond its run
+		lent := func(s string) string { return s }
+		r.vm.Globals.RawSetString("KEYS", stringList(keys, lent))
+		r.vm.Globals.RawSetString("ARGV", stringList(args, lent))
+		thrown = r.vm.Run(p.body, reply)
+	}
+	if thrown == nil {
+		return nil
+	}
+	w.Buf = w.Buf[:start]
+	if thrown.Source == "" {
+		return refusal(message(thrown))
+	}
+	return refusal(fmt.Sprintf("%s script: %s, on @%s:%d.", message(thrown), p.Name, thrown.Source, thrown.Line))
+}
+
+func stringList(words []string, keep func(string) string) *lua.LTable {
+	t := lua51.NewTable(len(words))
+	for i, word := range words {
+		t.RawSetInt(i+1, lua.LString(keep(word)))
+	}
+	return t
+}
+
+// message words what was thrown as an error reply.
+func message(thrown *lua51.Error) string {
+	if thrown.Stop != nil {
+		return thrown.Stop.Error()
+	}
+	v, code := thrown.Value, "ERR "
+	if t, ok := v.(*lua.LTable); ok {
+		if v, code = t.RawGetString("err"), ""; !lua.LVCanConvToString(v) {
+			return "ERR unknown error"
+		}
+	}
+	if s, ok := lua51.ToString(v); ok {
+		return code + cString(s)
+	}
+	return code + v.String()
+}
+
+// cString is what is left of s where Redis passes it on without its length.
+func cString(s string) string {
+	s, _, _ = strings.Cut(s, "\x00")
+	return s
+}

@@ -1,0 +1,183 @@
+package stdlib
+
+import (
+	"iter"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sellby-dev/sellby/server/internal/script/lua51"
+)
+
+func tableFunctions() functions {
+	return functions{
+		"concat": concat, "insert": insert, "remove": remove, "sort": sortTable, "maxn": maxN,
+		"getn":     func(c call) int { return integer(c, c.Table(1).Len()) },
+		"setn":     func(c call) int { c.Table(1); c.Fail("'setn' is obsolete"); return 0 },
+		"foreach":  func(c call) int { return forEach(c, lua51.All(c.Table(1))) },
+		"foreachi": func(c call) int { return forEach(c, elements(c.Table(1))) },
+	}
+}
+
+func concat(c call) int {
+	separator, t := c.TextOr(2, ""), c.Table(1)
+	out := output{call: c}
+	for i, last := c.IntOr(3, 1), c.IntOr(4, t.Len()); i <= last; i++ {
+		s, ok := lua51.ToString(lua51.At(t, i))
+		if !ok {
+			c.Fail("invalid value (%s) at index %d in table for 'concat'", lua51.At(t, i).Type(), i)
+		}
+		if out.add(s); i < last {
+			out.add(separator)
+		}
+	}
+	return out.push()
+}
+
+func insert(c call) int {
+	t := c.Table(1)
+	at := t.Len() + 1
+	if c.Top() != 2 && c.Top() != 3 {
+		c.Fail("wrong number of arguments to 'insert'")
+	}
+	if c.Writable(t); c.Top() == 3 {
+		for to := c.Int(2); at > to; at-- {
+			c.Spend(1)
+			lua51.SetAt(t, at, lua51.At(t, at-1))
+		}
+		at = c.Int(2)
+	}
+	lua51.SetAt(t, at, c.Arg(c.Top()))
+	return 0
+}
+
+func remove(c call) int {
+	t := c.Table(1)
+	last := t.Len()
+	at := c.IntOr(2, last)
+	if at < 1 || at > last {
+		return 0
+	}
+	c.Spend(last - at)
+	c.Return(lua51.At(t, at))
+	for ; at < last; at++ {
+		t.RawSetInt(at, t.RawGetInt(at+1))
+	}
+	lua51.SetAt(t, last, lua.LNil)
+	return 1
+}
+
+func maxN(c call) int {
+	var greatest lua.LNumber
+	for key := range lua51.All(c.Table(1)) {
+		c.Spend(1)
+		if n, ok := key.(lua.LNumber); ok {
+			greatest = max(greatest, n)
+		}
+	}
+	return c.Return(greatest)
+}
+
+func elements(t *lua.LTable) iter.Seq2[lua.LValue, lua.LValue] {
+	return func(yield func(key, v lua.LValue) bool) {
+		for i := range t.Len() {
+			if !yield(lua.LNumber(i+1), lua51.At(t, i+1)) {
+				return
+			}
+		}
+	}
+}
+
+func forEach(c call, entries iter.Seq2[lua.LValue, lua.LValue]) int {
+	f := c.Callback(2)
+	for key, v := range entries {
+		if result := c.Invoke(f, key, v); result != lua.LNil {
+			return c.Return(result)
+		}
+	}
+	return 0
+}
+
+// A sorter is a quicksort on the median of three. Its comparisons are those of
+// Lua's, so elements that compare equal end in the order that they do in Redis.
+type sorter struct {
+	call
+	t     *lua.LTable
+	order *lua.LFunction // or nil
+}
+
+func sortTable(c call) int {
+	s := sorter{call: c, t: c.Table(1)}
+	if c.Arg(2) != lua.LNil {
+		s.order = c.Callback(2)
+	}
+	s.sort(1, s.t.Len())
+	return 0
+}
+
+func (s sorter) at(i int) lua.LValue { return lua51.At(s.t, i) }
+
+func (s sorter) less(a, b lua.LValue) bool {
+	if s.Spend(4); s.order == nil {
+		return s.L.LessThan(a, b)
+	}
+	return lua.LVAsBool(s.Invoke(s.order, a, b))
+}
+
+func (s sorter) swap(i, j int) {
+	a, b := s.at(i), s.at(j)
+	lua51.SetAt(s.t, i, b)
+	lua51.SetAt(s.t, j, a)
+}
+
+// arrange puts two elements in order, and reports whether they were not.
+func (s sorter) arrange(i, j int) bool {
+	reversed := s.less(s.at(j), s.at(i))
+	if reversed {
+		s.swap(i, j)
+	}
+	return reversed
+}
+
+func (s sorter) sort(low, high int) {
+	for low < high {
+		middle := (low + high) / 2
+		if s.arrange(low, high); middle > low && !s.arrange(low, middle) {
+			s.arrange(middle, high)
+		}
+		if high-low <= 2 {
+			return
+		}
+		if split := s.partition(low, middle, high); split-low < high-split {
+			s.sort(low, split-1)
+			low = split + 1
+		} else {
+			s.sort(split+1, high)
+			high = split - 1
+		}
+	}
+}
+
+// partition returns where the middle element belongs, given that the ends are on their sides of it.
+func (s sorter) partition(low, middle, high int) int {
+	pivot := s.at(middle)
+	s.swap(middle, high-1)
+	for up, down := low+1, high-2; ; up, down = up+1, down-1 {
+		for ; s.less(s.at(up), pivot); up++ {
+			s.within(up <= high)
+		}
+		for ; s.less(pivot, s.at(down)); down-- {
+			s.within(down >= low)
+		}
+		if down < up {
+			s.swap(high-1, up)
+			return up
+		}
+		s.swap(up, down)
+	}
+}
+
+func (s sorter) within(bounds bool) {
+	if !bounds {
+		s.Fail("invalid order function for sorting")
+	}
+}
