@@ -1,6 +1,7 @@
 package geohash
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -67,7 +68,7 @@ var compass = [...]struct{ east, north int }{
 	{0, 0}, {0, 1}, {0, -1}, {1, 0}, {-1, 0}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1},
 }
 
-// Spans returns the scores of up to nine cells that cover the area.
+// Spans returns ranges of scores that cover the area: as a rule, those of up to nine cells.
 func (a Area) Spans() []Span {
 	low, high := a.corners()
 	home := cellOf(a.center, a.depth())
@@ -84,7 +85,21 @@ func (a Area) Spans() []Span {
 			spans = append(spans, span)
 		}
 	}
+	if high.Latitude >= 90 || low.Latitude <= -90 {
+		// Over a pole an area has every longitude. Redis misses what is beyond the nine cells.
+		spans = append(spans, gaps(spans)...)
+	}
 	return spans
+}
+
+// gaps returns the rest of the earth.
+func gaps(spans []Span) (rest []Span) {
+	const end = 1 << (2 * finest)
+	from := 0.0
+	for _, span := range slices.SortedFunc(slices.Values(spans), func(a, b Span) int { return cmp.Compare(a.Min, b.Min) }) {
+		rest, from = append(rest, Span{min(from, end), min(span.Min, end)}), span.Max
+	}
+	return append(rest, Span{min(from, end), end})
 }
 
 // depth returns that of a grid whose cells are about as large as the area.

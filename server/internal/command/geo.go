@@ -2,6 +2,7 @@ package command
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/sellby-dev/sellby/engine"
 )
@@ -25,7 +26,10 @@ var units = map[string]engine.Unit{"M": engine.Meters, "KM": engine.Kilometers, 
 
 func (c *call) unit() engine.Unit {
 	unit, known := units[c.option()]
-	if !known {
+	switch {
+	case c.hub.version < v7_0 && (!known || c.last() != strings.ToLower(c.last())):
+		c.fail(failure("ERR unsupported unit provided. please use m, km, ft, mi"))
+	case !known:
 		c.fail(failure("ERR unsupported unit provided. please use M, KM, FT, MI"))
 	}
 	return unit

@@ -19,13 +19,12 @@ func init() {
 	})
 }
 
-// appendRadiusTarget appends the key after the last STORE or STOREDIST.
+// appendRadiusTarget appends the key after each STORE or STOREDIST.
 func appendRadiusTarget(dst, words []string) []string {
-	sources := len(dst)
 	for i := 5; i+1 < len(words); i++ {
 		if strings.EqualFold(words[i], "STORE") || strings.EqualFold(words[i], "STOREDIST") {
 			i++
-			dst = append(dst[:sources], words[i])
+			dst = append(dst, words[i])
 		}
 	}
 	return dst
