@@ -3,6 +3,7 @@
 package main
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -32,6 +33,8 @@ func collection(kind, key string, n int, requests ...string) group {
 	return g
 }
 
+var commandName = regexp.MustCompile(`^[A-Z]+( [A-Z]{2,})?`)
+
 // loads names requests by their commands, unless they begin with a name and ": ".
 func loads(requests ...string) (list []load) {
 	for _, request := range requests {
@@ -39,7 +42,7 @@ func loads(requests ...string) (list []load) {
 		if !named {
 			var commands []string
 			for command := range strings.SplitSeq(request, "; ") {
-				commands = append(commands, strings.Fields(command)[0])
+				commands = append(commands, commandName.FindString(command))
 			}
 			name, template = strings.Join(commands, " and "), request
 		}
