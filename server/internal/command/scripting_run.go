@@ -112,7 +112,7 @@ func (r *scriptRun) Call(words []string, resp3 bool) ([]byte, error) {
 }
 
 func (r *scriptRun) admit(cmd *command, words []string) error {
-	h, mayReplicate := r.session.hub, cmd.is(write) || cmd.name == "publish" || cmd.name == "spublish"
+	h, mayReplicate := r.session.hub, cmd.is(write) || cmd.name == "publish" || cmd.name == "spublish" || cmd.name == "pfcount"
 	switch {
 	case cmd.is(noScript):
 		return failure("ERR This Redis command is not allowed from script")

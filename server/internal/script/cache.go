@@ -78,6 +78,8 @@ func (c *Cache) Load(source string, forGood bool) (*Program, error) {
 func (c *Cache) compile(digest, source string) (p Program, err error) {
 	if c.runtime == nil {
 		c.runtime = newRuntime(c.config)
+		c.runtime.vm.Globals.Set("KEYS", &c.runtime.keys)
+		c.runtime.vm.Globals.Set("ARGV", &c.runtime.args)
 	}
 	p = Program{Name: digest, runtime: c.runtime}
 	code := source

@@ -20,14 +20,14 @@ func read(c call, b []byte) (v lua.LValue, rest []byte) {
 	case token.Len < 0:
 		return lua.LFalse, b
 	case token.Kind == resp.Array:
-		t := lua51.NewTable(token.Len)
+		t := lua51.NewTable(token.Len, 0)
 		for i := range token.Len {
 			v, b = read(c, b)
-			t.RawSetInt(i+1, v)
+			t.SetAt(i+1, v)
 		}
 		return t, b
 	case token.Kind == resp.Map:
-		t := lua51.NewRecord()
+		t := new(lua51.Table)
 		for range token.Len / 2 {
 			var key lua.LValue
 			key, b = read(c, b)
@@ -36,7 +36,7 @@ func read(c call, b []byte) (v lua.LValue, rest []byte) {
 		}
 		return record("map", t), b
 	case token.Kind == resp.Set:
-		t := lua51.NewRecord()
+		t := new(lua51.Table)
 		for range token.Len {
 			v, b = read(c, b)
 			c.Set(t, v, lua.LTrue)
@@ -58,7 +58,7 @@ func scalar(token resp.Token) lua.LValue {
 		return record("ok", text())
 	case resp.Error:
 		t := errorTable(string(text()))
-		t.RawSetString("ignore_error_stats_update", lua.LTrue)
+		t.SetField("ignore_error_stats_update", lua.LTrue)
 		return t
 	case resp.Boolean:
 		return lua.LBool(token.Text == "t")
@@ -70,7 +70,7 @@ func scalar(token resp.Token) lua.LValue {
 	case resp.Verbatim:
 		s := text()
 		t := record("string", s[len("txt:"):])
-		t.RawSetString("format", s[:len("txt")])
+		t.SetField("format", s[:len("txt")])
 		return record("verbatim_string", t)
 	}
 	return lua.LNil
@@ -85,7 +85,7 @@ func (r *runtime) write(w *resp.Writer, value lua.LValue, depth int) {
 		w.Bulk(string(v))
 	case lua.LNumber:
 		w.Int64(lua51.Truncate(float64(v)))
-	case *lua.LTable:
+	case *lua51.Table:
 		if depth == maxReplyDepth {
 			w.Error("ERR reached lua stack limit")
 		} else if !r.writeTagged(w, v, depth+1) {
@@ -102,29 +102,27 @@ func (r *runtime) write(w *resp.Writer, value lua.LValue, depth int) {
 	}
 }
 
-func (r *runtime) writeArray(w *resp.Writer, t *lua.LTable, depth int) {
+func (r *runtime) writeArray(w *resp.Writer, t *lua51.Table, depth int) {
 	n := 0
-	for lua51.At(t, n+1) != lua.LNil {
+	for t.At(n+1) != lua.LNil {
 		n++
 	}
 	w.Array(n)
 	for i := range n {
-		r.write(w, lua51.At(t, i+1), depth)
+		r.write(w, t.At(i+1), depth)
 	}
 }
 
-func field[T lua.LValue](t *lua.LTable, name string) (v T, ok bool) {
-	if t != nil {
-		v, ok = t.RawGetString(name).(T)
-	}
+func field[T lua.LValue](t *lua51.Table, name string) (v T, ok bool) {
+	v, ok = t.Field(name).(T)
 	return v, ok
 }
 
 var withoutLineBreaks = strings.NewReplacer("\r", " ", "\n", " ")
 
 // writeTagged writes a table that has one of the fields that stand for a kind of reply.
-func (r *runtime) writeTagged(w *resp.Writer, t *lua.LTable, depth int) bool {
-	verbatim, _ := field[*lua.LTable](t, "verbatim_string")
+func (r *runtime) writeTagged(w *resp.Writer, t *lua51.Table, depth int) bool {
+	verbatim, _ := field[*lua51.Table](t, "verbatim_string")
 	format, hasFormat := field[lua.LString](verbatim, "format")
 	if s, ok := field[lua.LString](t, "err"); ok {
 		w.Error(strings.TrimRight(cString(string(s)), "\r\n"))
@@ -136,15 +134,15 @@ func (r *runtime) writeTagged(w *resp.Writer, t *lua.LTable, depth int) bool {
 		w.Number(resp.BigNumber, withoutLineBreaks.Replace(string(s)))
 	} else if s, ok := field[lua.LString](verbatim, "string"); ok && hasFormat {
 		w.Verbatim((cString(string(format)) + "   ")[:3], string(s))
-	} else if entries, ok := field[*lua.LTable](t, "map"); ok {
+	} else if entries, ok := field[*lua51.Table](t, "map"); ok {
 		w.Map(count(entries))
-		for key, v := range lua51.All(entries) {
+		for key, v := range entries.All() {
 			r.write(w, key, depth)
 			r.write(w, v, depth)
 		}
-	} else if members, ok := field[*lua.LTable](t, "set"); ok {
+	} else if members, ok := field[*lua51.Table](t, "set"); ok {
 		w.Set(count(members))
-		for key := range lua51.All(members) {
+		for key := range members.All() {
 			r.write(w, key, depth)
 		}
 	} else {
@@ -153,8 +151,8 @@ func (r *runtime) writeTagged(w *resp.Writer, t *lua.LTable, depth int) bool {
 	return true
 }
 
-func count(t *lua.LTable) (n int) {
-	for range lua51.All(t) {
+func count(t *lua51.Table) (n int) {
+	for range t.All() {
 		n++
 	}
 	return n

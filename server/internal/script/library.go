@@ -125,7 +125,8 @@ func (l *Libraries) evaluate(library *Library, code string) error {
 	}
 	vm, redis := l.runtime.vm, l.runtime.sharedLibrary()
 	vm.Add(redis, lua51.Functions{"register_function": l.register})
-	globals := vm.Strict(record("redis", vm.Strict(redis)))
+	globals := vm.NewGlobals()
+	globals.Set("redis", vm.Strict(redis))
 	body, err := vm.Compile("user_function", code, globals)
 	if err != nil {
 		return refusal("ERR Error compiling function: " + err.Error())
@@ -144,9 +145,7 @@ func (l *Libraries) evaluate(library *Library, code string) error {
 	if len(library.Functions) == 0 {
 		return refusal("ERR No functions registered")
 	}
-	for name, v := range lua51.All(vm.Globals) {
-		globals.RawSetH(name, v)
-	}
+	globals.SetAll(vm.Globals.Table)
 	return nil
 }
 
@@ -181,10 +180,10 @@ func callbackOf(c call, v lua.LValue, argument string) *lua.LFunction {
 }
 
 func (p *Program) readNamedArguments(c call) {
-	t, ok := c.Arg(1).(*lua.LTable)
+	t, ok := c.Arg(1).(*lua51.Table)
 	require(c, ok, "calling redis.register_function with a single argument is only applicable to Lua table (representing named arguments).")
 	named := false
-	for key, v := range lua51.All(t) {
+	for key, v := range t.All() {
 		name, ok := lua51.ToString(key)
 		require(c, ok, "named argument key given to redis.register_function is not a string")
 		switch strings.ToLower(name) {
@@ -195,10 +194,10 @@ func (p *Program) readNamedArguments(c call) {
 		case "callback":
 			p.body = callbackOf(c, v, "callback argument given to")
 		case "flags":
-			flags, ok := v.(*lua.LTable)
+			flags, ok := v.(*lua51.Table)
 			require(c, ok, "flags argument to redis.register_function must be a table representing function flags")
-			for i := 1; lua51.At(flags, i) != lua.LNil; i++ {
-				flag, _ := lua51.ToString(lua51.At(flags, i))
+			for i := 1; flags.At(i) != lua.LNil; i++ {
+				flag, _ := lua51.ToString(flags.At(i))
 				require(c, p.Flags.add(strings.ToLower(flag)), "unknown flag given")
 			}
 		default:

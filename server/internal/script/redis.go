@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"math"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -15,7 +16,7 @@ import (
 
 type call = lua51.Call
 
-func (r *runtime) redisLibrary() *lua.LTable {
+func (r *runtime) redisLibrary() *lua51.Table {
 	nothing := func(call) int { return 0 }
 	t := r.sharedLibrary()
 	r.vm.Add(t, lua51.Functions{
@@ -26,33 +27,33 @@ func (r *runtime) redisLibrary() *lua.LTable {
 		"debug":              nothing,
 	})
 	for i, name := range []string{"REPL_NONE", "REPL_AOF", "REPL_REPLICA", "REPL_ALL"} {
-		t.RawSetString(name, lua.LNumber(i))
+		t.SetField(name, lua.LNumber(i))
 	}
-	t.RawSetString("REPL_SLAVE", t.RawGetString("REPL_REPLICA"))
+	t.SetField("REPL_SLAVE", t.Field("REPL_REPLICA"))
 	return t
 }
 
 // sharedLibrary returns the part of the redis table that a library also has while it is loaded.
-func (r *runtime) sharedLibrary() *lua.LTable {
+func (r *runtime) sharedLibrary() *lua51.Table {
 	t := r.vm.Library(lua51.Functions{"log": r.log})
 	for i, name := range []string{"LOG_DEBUG", "LOG_VERBOSE", "LOG_NOTICE", "LOG_WARNING"} {
-		t.RawSetString(name, lua.LNumber(i))
+		t.SetField(name, lua.LNumber(i))
 	}
 	if r.Major >= 7 {
-		t.RawSetString("REDIS_VERSION", lua.LString(fmt.Sprintf("%d.%d.0", r.Major, r.Minor)))
-		t.RawSetString("REDIS_VERSION_NUM", lua.LNumber(r.Major<<16|r.Minor<<8))
+		t.SetField("REDIS_VERSION", lua.LString(fmt.Sprintf("%d.%d.0", r.Major, r.Minor)))
+		t.SetField("REDIS_VERSION_NUM", lua.LNumber(r.Major<<16|r.Minor<<8))
 	}
 	return t
 }
 
-func record(field string, v lua.LValue) *lua.LTable {
-	t := lua51.NewRecord()
-	t.RawSetString(field, v)
+func record(field string, v lua.LValue) *lua51.Table {
+	t := lua51.NewTable(0, 1)
+	t.SetField(field, v)
 	return t
 }
 
 // errorTable makes sure that a message starts with a code.
-func errorTable(message string) *lua.LTable {
+func errorTable(message string) *lua51.Table {
 	if !strings.Contains(message, " ") {
 		message = "ERR " + message
 	}
@@ -100,8 +101,7 @@ func (r *runtime) readWords(c call) (problem string) {
 			c.SpendBytes(len(v))
 			r.words = append(r.words, string(v))
 		case lua.LNumber:
-			var digits [32]byte
-			r.words = append(r.words, string(number.AppendFloat(digits[:0], float64(v))))
+			r.words = append(r.words, numberWord(float64(v)))
 		default:
 			return "Lua redis lib command arguments must be strings or integers"
 		}
@@ -110,6 +110,17 @@ func (r *runtime) readWords(c call) (problem string) {
 		return "Please specify at least one argument for this redis lib call"
 	}
 	return ""
+}
+
+// numberWord keeps all the digits of a number, unlike tostring.
+func numberWord(f float64) string {
+	if f == 0 {
+		return "0"
+	} else if math.IsNaN(f) {
+		return lua51.FormatNumber(f, 1)
+	}
+	var digits [32]byte
+	return string(number.AppendFloat(digits[:0], f))
 }
 
 // checkCommand finds every command permitted, as every user may do anything.

@@ -49,9 +49,10 @@ type Program struct {
 // A runtime is a Lua machine with Redis's libraries.
 type runtime struct {
 	Config
-	vm    *lua51.VM
-	resp3 bool     // as redis.setresp has left it
-	words []string // of the latest redis.call
+	vm         *lua51.VM
+	resp3      bool        // as redis.setresp has left it
+	keys, args lua51.Table // KEYS and ARGV
+	words      []string    // of the latest redis.call
 }
 
 func newRuntime(config Config) *runtime {
@@ -59,7 +60,7 @@ func newRuntime(config Config) *runtime {
 	r.vm.Poll = config.Host.Poll
 	stdlib.Open(r.vm)
 	codec.Open(r.vm)
-	r.vm.Globals.RawSetString("redis", r.redisLibrary())
+	r.vm.Globals.Set("redis", r.redisLibrary())
 	return r
 }
 
@@ -70,13 +71,15 @@ func (p *Program) Run(w *resp.Writer, keys, args []string) error {
 	reply := func(_ lua51.Call, result lua.LValue) { r.write(w, result, 0) }
 	var thrown *lua51.Error
 	if p.isFunction {
-		thrown = r.vm.Run(p.body, reply, stringList(keys, strings.Clone), stringList(args, strings.Clone))
+		thrown = r.vm.Run(p.body, reply, fill(new(lua51.Table), keys, strings.Clone), fill(new(lua51.Table), args, strings.Clone))
 	} else { // a script has nowhere to keep a value beyond its run
 		lent := func(s string) string { return s }
-		r.vm.Globals.RawSetString("KEYS", stringList(keys, lent))
-		r.vm.Globals.RawSetString("ARGV", stringList(args, lent))
+		fill(&r.keys, keys, lent)
+		fill(&r.args, args, lent)
 		thrown = r.vm.Run(p.body, reply)
 	}
+	r.keys.Reset(0)
+	r.args.Reset(0)
 	if thrown == nil {
 		return nil
 	}
@@ -87,10 +90,10 @@ func (p *Program) Run(w *resp.Writer, keys, args []string) error {
 	return refusal(fmt.Sprintf("%s script: %s, on @%s:%d.", message(thrown), p.Name, thrown.Source, thrown.Line))
 }
 
-func stringList(words []string, keep func(string) string) *lua.LTable {
-	t := lua51.NewTable(len(words))
+func fill(t *lua51.Table, words []string, keep func(string) string) *lua51.Table {
+	t.Reset(len(words))
 	for i, word := range words {
-		t.RawSetInt(i+1, lua.LString(keep(word)))
+		t.SetAt(i+1, lua.LString(keep(word)))
 	}
 	return t
 }
@@ -101,8 +104,8 @@ func message(thrown *lua51.Error) string {
 		return thrown.Stop.Error()
 	}
 	v, code := thrown.Value, "ERR "
-	if t, ok := v.(*lua.LTable); ok {
-		if v, code = t.RawGetString("err"), ""; !lua.LVCanConvToString(v) {
+	if t, ok := v.(*lua51.Table); ok {
+		if v, code = t.Field("err"), ""; !lua.LVCanConvToString(v) {
 			return "ERR unknown error"
 		}
 	}

@@ -17,21 +17,21 @@ const maxNesting = 4000
 
 // Open adds the libraries to the globals.
 func Open(vm *lua51.VM) {
-	vm.Globals.RawSetString("cjson", newJSON(vm))
-	vm.Globals.RawSetString("cmsgpack", describe(vm.Library(msgpackFunctions()), "cmsgpack", "lua-cmsgpack 0.4.0"))
-	vm.Globals.RawSetString("struct", vm.Library(functions{"pack": structPack, "unpack": structUnpack, "size": structSize}))
-	vm.Globals.RawSetString("bit", vm.Library(bitFunctions()))
+	vm.Globals.Set("cjson", newJSON(vm))
+	vm.Globals.Set("cmsgpack", describe(vm.Library(msgpackFunctions()), "cmsgpack", "lua-cmsgpack 0.4.0"))
+	vm.Globals.Set("struct", vm.Library(functions{"pack": structPack, "unpack": structUnpack, "size": structSize}))
+	vm.Globals.Set("bit", vm.Library(bitFunctions()))
 }
 
-func describe(library *lua.LTable, name, version string) *lua.LTable {
-	library.RawSetString("_NAME", lua.LString(name))
-	library.RawSetString("_VERSION", lua.LString(version))
+func describe(library *lua51.Table, name, version string) *lua51.Table {
+	library.SetField("_NAME", lua.LString(name))
+	library.SetField("_VERSION", lua.LString(version))
 	return library
 }
 
 // shape counts the entries of a table and finds its greatest key. That is -1 unless all are positive integers.
-func shape(c call, t *lua.LTable) (count, greatest int) {
-	for key := range lua51.All(t) {
+func shape(c call, t *lua51.Table) (count, greatest int) {
+	for key := range t.All() {
 		if n, ok := key.(lua.LNumber); ok && greatest >= 0 && n >= 1 && n < 1<<31 && n == lua.LNumber(int(n)) {
 			greatest = max(greatest, int(n))
 		} else {

@@ -35,13 +35,13 @@ type jsonOption struct {
 	isSwitch  bool
 }
 
-func newJSON(vm *lua51.VM) *lua.LTable {
+func newJSON(vm *lua51.VM) *lua51.Table {
 	s := &jsonSettings{sparseRatio: 2, sparseSafe: 10, encodeDepth: 1000, decodeDepth: 1000, precision: 14, decodeInvalid: on, keepBuffer: on}
 	toggle := func(value *int) jsonOption { return jsonOption{value, off, on, true} }
 	atLeast := func(low int, value *int) jsonOption { return jsonOption{value, low, math.MaxInt32, false} }
 	library := vm.Library(functions{
 		"encode": s.encode, "decode": s.decode,
-		"new":                        func(c call) int { c.Spend(1000); return c.Return(newJSON(vm)) },
+		"new":                        func(c call) int { c.Spend(1000); return c.Return(writable(newJSON(vm))) },
 		"encode_sparse_array":        configure(toggle(&s.sparseAsObject), atLeast(0, &s.sparseRatio), atLeast(0, &s.sparseSafe)),
 		"encode_max_depth":           configure(atLeast(1, &s.encodeDepth)),
 		"decode_max_depth":           configure(atLeast(1, &s.decodeDepth)),
@@ -51,8 +51,13 @@ func newJSON(vm *lua51.VM) *lua.LTable {
 		"encode_keep_buffer":         configure(toggle(&s.keepBuffer)),
 		"decode_array_with_array_mt": configure(toggle(&s.markArrays)),
 	})
-	library.RawSetString("null", lua51.Null)
+	library.SetField("null", lua51.Null)
 	return describe(library, "cjson", "2.1.0")
+}
+
+func writable(t *lua51.Table) *lua51.Table {
+	t.ReadOnly = false
+	return t
 }
 
 func configure(options ...jsonOption) lua51.Function {
@@ -120,7 +125,7 @@ func (e *jsonEncoder) value(value lua.LValue, depth int) {
 		e.number(v)
 	case lua.LBool:
 		e.add(v.String())
-	case *lua.LTable:
+	case *lua51.Table:
 		if depth > min(e.encodeDepth, maxNesting) {
 			e.Fail("Cannot serialise, excessive nesting (%d)", depth)
 		}
@@ -170,7 +175,7 @@ func (e *jsonEncoder) text(s string) {
 }
 
 // arrayLength returns -1 for a table that is to be an object.
-func (e *jsonEncoder) arrayLength(t *lua.LTable) int {
+func (e *jsonEncoder) arrayLength(t *lua51.Table) int {
 	if lua.LVAsBool(e.Metafield(t, arrayMark)) {
 		return t.Len()
 	}
@@ -185,20 +190,20 @@ func (e *jsonEncoder) arrayLength(t *lua.LTable) int {
 	return greatest
 }
 
-func (e *jsonEncoder) table(t *lua.LTable, depth int) {
+func (e *jsonEncoder) table(t *lua51.Table, depth int) {
 	separator := ""
 	if n := e.arrayLength(t); n >= 0 {
 		e.add("[")
 		for i := range n {
 			e.add(separator)
-			e.value(lua51.At(t, i+1), depth)
+			e.value(t.At(i+1), depth)
 			separator = ","
 		}
 		e.add("]")
 		return
 	}
 	e.add("{")
-	for key, v := range lua51.All(t) {
+	for key, v := range t.All() {
 		switch e.add(separator); key := key.(type) {
 		case lua.LString:
 			e.text(string(key))

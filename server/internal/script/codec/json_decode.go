@@ -54,7 +54,7 @@ func (d *jsonDecoder) value(depth int) lua.LValue {
 	if depth > min(d.decodeDepth, maxNesting) {
 		d.Fail("Found too many nested data structures (%d) at character %d", depth, d.at)
 	}
-	t := lua51.NewRecord()
+	t := new(lua51.Table)
 	if d.kind == "T_OBJ_BEGIN" {
 		d.items("T_OBJ_END", "comma or object end", func() {
 			key := d.scalar
@@ -65,11 +65,15 @@ func (d *jsonDecoder) value(depth int) lua.LValue {
 		})
 		return t
 	}
-	d.items("T_ARR_END", "comma or array end", func() { t.Append(d.value(depth + 1)) })
+	n := 0
+	d.items("T_ARR_END", "comma or array end", func() {
+		n++
+		t.SetAt(n, d.value(depth+1))
+	})
 	if d.markArrays == on {
-		meta := lua51.NewRecord()
-		meta.RawSetString(arrayMark, lua.LTrue)
-		t.Metatable = meta
+		meta := new(lua51.Table)
+		meta.SetField(arrayMark, lua.LTrue)
+		t.Meta = meta
 	}
 	return t
 }

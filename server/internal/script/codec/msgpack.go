@@ -79,7 +79,7 @@ func (p *packer) value(value lua.LValue, depth int) {
 			p.add(packedFalse, 0, 0)
 		}
 	default:
-		if t, ok := v.(*lua.LTable); ok && depth < maxPackDepth {
+		if t, ok := v.(*lua51.Table); ok && depth < maxPackDepth {
 			p.table(t, depth+1)
 		} else {
 			p.add(packedNil, 0, 0)
@@ -102,17 +102,17 @@ func (p *packer) number(f float64) {
 	}
 }
 
-func (p *packer) table(t *lua.LTable, depth int) {
+func (p *packer) table(t *lua51.Table, depth int) {
 	count, greatest := shape(p.call, t)
 	if count == greatest {
 		p.header(count, fixArray, 16, array16, 2)
 		for i := range count {
-			p.value(lua51.At(t, i+1), depth)
+			p.value(t.At(i+1), depth)
 		}
 		return
 	}
 	p.header(count, fixMap, 16, map16, 2)
-	for key, v := range lua51.All(t) {
+	for key, v := range t.All() {
 		p.value(key, depth)
 		p.value(v, depth)
 	}
@@ -178,7 +178,7 @@ func (u *unpacker) value(depth int) lua.LValue {
 	case tag == float64Tag:
 		return lua.LNumber(math.Float64frombits(u.uint(8)))
 	case tag-uint8Tag < 4:
-		return lua.LNumber(u.uint(1 << (tag - uint8Tag)))
+		return lua.LNumber(int64(u.uint(1 << (tag - uint8Tag)))) // the largest wrap around, as in Redis
 	case tag-int8Tag < 4:
 		return lua.LNumber(signExtend(u.uint(1<<(tag-int8Tag)), 1<<(tag-int8Tag)))
 	case tag-string8 < 3:
@@ -193,15 +193,15 @@ func (u *unpacker) value(depth int) lua.LValue {
 }
 
 func (u *unpacker) elements(n uint64, depth int) lua.LValue {
-	t := lua51.NewTable(int(min(n, 16)))
+	t := new(lua51.Table)
 	for i := range n {
-		lua51.SetAt(t, int(i+1), u.value(depth+1))
+		t.SetAt(int(i+1), u.value(depth+1))
 	}
 	return t
 }
 
 func (u *unpacker) entries(n uint64, depth int) lua.LValue {
-	t := lua51.NewRecord()
+	t := new(lua51.Table)
 	for range n {
 		u.Set(t, u.value(depth+1), u.value(depth+1))
 	}

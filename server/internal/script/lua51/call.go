@@ -106,8 +106,8 @@ func (c Call) Any(i int) lua.LValue {
 }
 
 // Table reads a table.
-func (c Call) Table(i int) *lua.LTable {
-	t, ok := c.Arg(i).(*lua.LTable)
+func (c Call) Table(i int) *Table {
+	t, ok := c.Arg(i).(*Table)
 	c.expect(ok, i, "table")
 	return t
 }

@@ -45,7 +45,7 @@ type syntaxError struct {
 }
 
 // Compile returns a chunk as a function with these globals. Messages refer to it by name.
-func (vm *VM) Compile(name, source string, globals *lua.LTable) (f *lua.LFunction, err error) {
+func (vm *VM) Compile(name, source string, globals Globals) (f *lua.LFunction, err error) {
 	r := &rewriter{source: name}
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -69,7 +69,7 @@ func (vm *VM) Compile(name, source string, globals *lua.LTable) (f *lua.LFunctio
 		panic(syntaxError{e.Line, e.Message})
 	}
 	vm.link(proto, r.sites)
-	return &lua.LFunction{Env: globals, Proto: proto}, nil
+	return &lua.LFunction{Env: globals.env, Proto: proto}, nil
 }
 
 func checkSize(source string) {

@@ -2,8 +2,7 @@ package lua51
 
 import (
 	"fmt"
-	"regexp"
-	"sync"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 )
@@ -117,39 +116,11 @@ func (c Call) catch(result **Error) {
 	}
 }
 
-// interpreterError matches all that gopher-lua can still raise, but for running out of stack.
-var interpreterError = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`attempt to (?:index a non-table object\((\w+)\)|compare (\w+) with (\w+)|(call))` +
-		`|operation between (\w+) and (\w+)|too many recursions`)
-})
-
 // raiseFromInterpreter rewords the error that gopher-lua has left on the stack.
+// The operators take all other failures off its hands.
 func (c Call) raiseFromInterpreter() {
-	switch m := interpreterError().FindStringSubmatch(c.L.Get(-1).String()); {
-	case m == nil:
-		c.failHere("stack overflow")
-	case m[1] != "":
-		c.failOn("index", 0, m[1])
-	case m[2] != "" && m[2] == m[3]:
-		c.failHere("attempt to compare two " + m[2] + " values")
-	case m[2] != "":
-		c.failHere(m[0])
-	case m[4] != "":
-		c.failOn("call", 0, "table") // the other types have a __call that fails
-	case m[5] == "number":
-		c.failOn(doArithmetic, 1, m[6])
-	case m[5] != "":
-		c.failOn(doArithmetic, 0, m[5])
-	default:
-		c.failHere("loop in gettable")
+	if _, types, ok := strings.Cut(c.L.Get(-1).String(), "attempt to compare "); ok {
+		c.failHere("attempt to compare " + types)
 	}
-}
-
-func missingGlobal(c Call) int {
-	name, ok := ToString(c.Arg(2))
-	if !ok {
-		c.Fail("Second argument to luaProtectedTableError must be a string or number")
-	}
-	c.Fail("Script attempted to access nonexistent global variable '%s'", name)
-	return 0
+	c.failHere("stack overflow")
 }

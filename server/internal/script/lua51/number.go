@@ -3,7 +3,6 @@ package lua51
 import (
 	"errors"
 	"math"
-	"math/big"
 	"strconv"
 	"strings"
 
@@ -86,26 +85,4 @@ func TruncateUnsigned(f float64) uint64 {
 		return uint64(Truncate(f-1<<63)) ^ 1<<63
 	}
 	return uint64(Truncate(f))
-}
-
-// Pow is x to the power of y. It rounds a whole power correctly, as C does and [math.Pow] does not.
-func Pow(x, y float64) float64 {
-	rough := math.Pow(x, y)
-	exact := y > 0 && x == math.Trunc(x) && math.Abs(rough) < 1<<53
-	if exact || y != math.Trunc(y) || math.Abs(y) > 1<<40 || rough == 0 || x == 2 || math.IsInf(rough, 0) || math.IsNaN(x) || math.IsInf(x, 0) {
-		return rough
-	}
-	const bits = 192
-	result, square := big.NewFloat(1).SetPrec(bits), big.NewFloat(x).SetPrec(bits)
-	for n := int64(math.Abs(y)); n > 0; n >>= 1 {
-		if n&1 == 1 {
-			result.Mul(result, square)
-		}
-		square.Mul(square, square)
-	}
-	if y < 0 {
-		result.Quo(big.NewFloat(1), result)
-	}
-	f, _ := result.Float64()
-	return f
 }

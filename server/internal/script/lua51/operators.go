@@ -22,7 +22,7 @@ func (vm *VM) installOperators() {
 	vm.operators = map[string]*lua.LFunction{}
 	for name, f := range (Functions{
 		"get": getField, "set": setField, "setglobal": setGlobal, "#": length, "..": concatenate,
-		"for": loopBound, "{}": emptyTable, "{": startTable, "call": uncallable,
+		"for": loopBound, "{": construct, "call": callByMeta, "==": equal, "<": less, "<=": lessOrEqual,
 		"+":      arithmetic("__add", func(a, b float64) float64 { return a + b }),
 		"-":      arithmetic("__sub", func(a, b float64) float64 { return a - b }),
 		"*":      arithmetic("__mul", func(a, b float64) float64 { return a * b }),
@@ -33,23 +33,19 @@ func (vm *VM) installOperators() {
 	}) {
 		vm.operators[name] = vm.operator(f)
 	}
-	meta := NewRecord()
-	meta.RawSetString("__call", vm.operators["call"])
-	for _, example := range []lua.LValue{lua.LNil, lua.LTrue, lua.LNumber(0), new(Coroutine), Null} {
+	// The interpreter knows no [Table], and would read "010" as 8. Through this
+	// metatable it hands over whatever is not a plain case of its own operations.
+	meta := vm.root.CreateTable(0, 8)
+	for event, name := range map[string]string{
+		"__add": "+", "__sub": "-", "__call": "call", "__index": "get", "__eq": "==", "__lt": "<", "__le": "<=",
+	} {
+		meta.RawSetString(event, vm.operators[name])
+	}
+	for _, example := range []lua.LValue{
+		lua.LNil, lua.LTrue, lua.LNumber(0), lua.LString(""), new(Table), new(lua.LFunction), new(Coroutine), Null,
+	} {
 		vm.root.SetMetatable(example, meta)
 	}
-}
-
-// SetStringMethods makes the functions of a library the methods of strings.
-func (vm *VM) SetStringMethods(library *lua.LTable) {
-	vm.stringMeta.RawSetString("__index", library)
-	meta := NewRecord()
-	meta.RawSetString("__index", library)
-	meta.RawSetString("__call", vm.operators["call"])
-	// The interpreter adds and subtracts numbers itself, but would read "010" as 8.
-	meta.RawSetString("__add", vm.operators["+"])
-	meta.RawSetString("__sub", vm.operators["-"])
-	vm.root.SetMetatable(lua.LString(""), meta)
 }
 
 // Null is the only userdata there is: the null pointer, which stands for JSON's null.
@@ -60,9 +56,43 @@ type null struct{}
 func (null) String() string       { return "userdata: (nil)" }
 func (null) Type() lua.LValueType { return lua.LTUserData }
 
-func uncallable(c Call) int {
-	c.failOn("call", 0, c.Arg(1).Type().String())
-	return 0
+func callByMeta(c Call) int {
+	method := c.Metafield(c.Arg(1), "__call")
+	if method.Type() != lua.LTFunction {
+		c.failOn("call", 0, c.Arg(1).Type().String())
+	}
+	c.L.Insert(method, 1)
+	c.L.Call(c.Top()-1, lua.MultRet)
+	return c.Top()
+}
+
+// compareByMeta applies a metamethod that both operands have.
+func (c Call) compareByMeta(event string, a, b lua.LValue) (result, ok bool) {
+	method := c.Metafield(a, event)
+	if method == lua.LNil || method != c.Metafield(b, event) {
+		return false, false
+	}
+	return lua.LVAsBool(c.Invoke(method, a, b)), true
+}
+
+func equal(c Call) int {
+	result, _ := c.compareByMeta("__eq", c.Arg(1), c.Arg(2))
+	return c.Return(lua.LBool(result))
+}
+
+func (c Call) less(a, b lua.LValue) bool {
+	result, ok := c.compareByMeta("__lt", a, b)
+	if !ok {
+		c.failHere("attempt to compare two " + a.Type().String() + " values")
+	}
+	return result
+}
+
+func less(c Call) int { return c.Return(lua.LBool(c.less(c.Arg(1), c.Arg(2)))) }
+
+func lessOrEqual(c Call) int {
+	result, ok := c.compareByMeta("__le", c.Arg(1), c.Arg(2))
+	return c.Return(lua.LBool(result || !ok && !c.less(c.Arg(2), c.Arg(1))))
 }
 
 // binaryMeta applies the metamethod of either operand, if there is one.
@@ -99,7 +129,7 @@ func length(c Call) int {
 	switch v := c.Arg(1).(type) {
 	case lua.LString:
 		return c.Return(lua.LNumber(len(v)))
-	case *lua.LTable:
+	case *Table:
 		return c.Return(lua.LNumber(v.Len()))
 	}
 	c.failOn("get length of", 0, c.Arg(1).Type().String())
@@ -162,10 +192,11 @@ func getField(c Call) int { return c.Return(c.Index(c.Arg(1), c.Arg(2))) }
 
 // Index reads a key with metamethods.
 func (c Call) Index(object, key lua.LValue) lua.LValue {
+	c.spendOnKey(key)
 	for step := range maxMetaChain {
-		t, isTable := object.(*lua.LTable)
+		t, isTable := object.(*Table)
 		if isTable {
-			if v := Get(t, key); v != lua.LNil || t.Metatable == lua.LNil {
+			if v := t.Get(key); v != lua.LNil || t.Meta == nil {
 				return v
 			}
 		}
@@ -187,9 +218,9 @@ func (c Call) Index(object, key lua.LValue) lua.LValue {
 func setField(c Call) int {
 	object, key, v := c.Arg(1), c.Arg(2), c.Arg(3)
 	for step := range maxMetaChain {
-		t, isTable := object.(*lua.LTable)
+		t, isTable := object.(*Table)
 		switch method := c.Metafield(object, "__newindex"); {
-		case isTable && (method == lua.LNil || Get(t, key) != lua.LNil):
+		case isTable && (method == lua.LNil || t.Get(key) != lua.LNil):
 			c.Set(t, key, v)
 			return 0
 		case method.Type() == lua.LTFunction:
@@ -208,38 +239,4 @@ func setField(c Call) int {
 func setGlobal(c Call) int {
 	c.failHere(errReadOnly)
 	return 0
-}
-
-func emptyTable(c Call) int { return c.Return(c.L.CreateTable(4, 1)) }
-
-// startTable returns a function that builds a table over a chain of calls: with
-// true and elements, with false and keys and values, and at last with nothing.
-func startTable(c Call) int {
-	var elements, entries []lua.LValue
-	var self *lua.LFunction
-	self = c.operator(func(c Call) int {
-		switch c.Arg(1) {
-		case lua.LTrue:
-			elements = append(elements, c.From(2)...)
-		case lua.LFalse:
-			entries = append(entries, c.From(2)...)
-		default:
-			return c.Return(c.buildTable(elements, entries))
-		}
-		return c.Return(self)
-	})
-	return c.Return(self)
-}
-
-func (c Call) buildTable(elements, entries []lua.LValue) *lua.LTable {
-	t := c.L.CreateTable(len(elements), 1)
-	for i, v := range elements {
-		t.RawSetInt(i+1, v)
-	}
-	for ; len(entries) > 0; entries = entries[2:] {
-		if i, ok := position(entries[0]); !ok || i > len(elements) {
-			c.Set(t, entries[0], entries[1])
-		}
-	}
-	return t
 }

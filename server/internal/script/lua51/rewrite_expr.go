@@ -7,18 +7,17 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 )
 
-// fieldsPerCall keeps a table constructor within the registers of a function, and within one flush of the compiler's.
-const fieldsPerCall = 20
-
 func text(line int, s string) ast.Expr { return at(line, &ast.StringExpr{Value: s}) }
 
 func call(line int, f ast.Expr, args ...ast.Expr) ast.Expr {
 	return at(line, &ast.FuncCallExpr{Func: f, Args: args, AdjustRet: true})
 }
 
+func operatorNamed(line int, name string) ast.Expr { return text(line, operatorMark()+name) }
+
 // apply calls one of the operators.
 func apply(line int, operator string, args ...ast.Expr) ast.Expr {
-	return call(line, text(line, operatorMark()+operator), args...)
+	return call(line, operatorNamed(line, operator), args...)
 }
 
 // site returns the line to give to an operation on operands that are not yet rewritten.
@@ -93,11 +92,7 @@ func (r *rewriter) expr(expression ast.Expr) ast.Expr {
 		}
 		e.Value = strconv.FormatFloat(n, 'e', -1, 64)
 	case *ast.AttrGetExpr:
-		e.SetLine(r.site(e, e.Object))
-		e.Object, e.Key = r.single(e.Object), r.single(e.Key)
-		if !isPlainKey(e.Key) {
-			return apply(e.Line(), "get", e.Object, e.Key)
-		}
+		return apply(r.site(e, e.Object), "get", r.single(e.Object), r.single(e.Key))
 	case *ast.FuncCallExpr:
 		r.functionCall(e)
 	case *ast.TableExpr:
@@ -127,13 +122,6 @@ func (r *rewriter) expr(expression ast.Expr) ast.Expr {
 		e.Expr = r.single(e.Expr)
 	}
 	return expression
-}
-
-// isPlainKey reports whether a rewritten key is sure not to be [sparse].
-func isPlainKey(key ast.Expr) bool {
-	n, isNumber := key.(*ast.NumberExpr)
-	_, isString := key.(*ast.StringExpr)
-	return isString || isNumber && n.Value == "1e+00"
 }
 
 func concatenated(e ast.Expr) (operands []ast.Expr) {
@@ -175,49 +163,4 @@ func (r *rewriter) function(e *ast.FunctionExpr) {
 	r.block(e.Stmts, names...)
 	r.ownLocals = outer
 	r.functions++
-}
-
-// constructor leaves only a short list, or named fields alone, to the compiler.
-// It misplaces the elements of other tables, which are built by a chain of calls.
-func (r *rewriter) constructor(e *ast.TableExpr) ast.Expr {
-	elements, named := 0, 0
-	for i, field := range e.Fields {
-		if field.Key == nil {
-			elements++
-		} else if _, ok := field.Key.(*ast.StringExpr); ok {
-			named++
-		} else {
-			field.Key = r.single(field.Key)
-		}
-		if field.Key == nil && i == len(e.Fields)-1 {
-			field.Value = r.expr(field.Value)
-		} else {
-			field.Value = r.single(field.Value)
-		}
-	}
-	switch line, n := e.Line(), len(e.Fields); {
-	case n == 0:
-		return apply(line, "{}")
-	case n == named || n == elements && n <= fieldsPerCall:
-		return e
-	default:
-		return call(line, chain(apply(line, "{"), e.Fields))
-	}
-}
-
-func chain(builder ast.Expr, fields []*ast.Field) ast.Expr {
-	for line := builder.Line(); len(fields) > 0; {
-		keyed, args := fields[0].Key != nil, []ast.Expr{at(line, new(ast.TrueExpr))}
-		if keyed {
-			args[0] = at(line, new(ast.FalseExpr))
-		}
-		for ; len(fields) > 0 && len(args) <= fieldsPerCall && keyed == (fields[0].Key != nil); fields = fields[1:] {
-			if keyed {
-				args = append(args, fields[0].Key)
-			}
-			args = append(args, fields[0].Value)
-		}
-		builder = call(line, builder, args...)
-	}
-	return builder
 }

@@ -1,191 +1,196 @@
 package lua51
 
 import (
+	"fmt"
 	"iter"
-	"maps"
 	"math"
-	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 )
 
-// A sparse is the key of a positive integer that does not adjoin a table's array.
-// Given the number itself, gopher-lua would fill the gap and count it in the length.
-type sparse float64
+// A Table is a table of Lua. It keeps each entry where Lua 5.1 would, in an
+// array or in a hash part, because scripts can tell: by the order of pairs and
+// of JSON's keys, and by the length of a list with holes. gopher-lua's own table
+// differs in those, and fills memory up to any integer key.
+//
+// Its methods know nothing of metamethods or of ReadOnly. The zero Table is empty.
+type Table struct {
+	Meta     *Table
+	ReadOnly bool
 
-func (sparse) String() string       { return "number" }
-func (sparse) Type() lua.LValueType { return lua.LTNumber }
-
-// vacated is the value of a sparse key that was removed, from which a traversal may still go on.
-var vacated lua.LValue = sparse(0)
-
-// sealed stands in for the metatable of a read-only table.
-var sealed lua.LValue = lua.LTrue
-
-// NewTable returns a table with room for an array.
-func NewTable(elements int) *lua.LTable {
-	var anyState *lua.LState
-	return anyState.CreateTable(elements, 0)
+	array []lua.LValue
+	slots []slot // none, or a power of two
+	free  int    // no slot from this one on is unused
 }
 
-// NewRecord returns a table for a few named fields, for which the default room is far too much.
-func NewRecord() *lua.LTable {
-	var anyState *lua.LState
-	return anyState.CreateTable(0, 1)
-}
-
-// Library returns a read-only table of functions.
-func (vm *VM) Library(functions Functions) *lua.LTable {
-	t := NewRecord()
-	t.Metatable = sealed
-	vm.Add(t, functions)
+// NewTable returns a table with room for some elements and some other entries.
+func NewTable(elements, entries int) *Table {
+	t := new(Table)
+	t.resize(elements, entries)
 	return t
 }
 
-// Add puts functions into a table, even a read-only one.
-func (vm *VM) Add(t *lua.LTable, functions Functions) {
-	for _, name := range slices.Sorted(maps.Keys(functions)) {
-		t.RawSetString(name, vm.Function(functions[name]))
+func (t *Table) String() string { return fmt.Sprintf("table: %p", t) }
+
+// Type implements [lua.LValue].
+func (*Table) Type() lua.LValueType { return lua.LTTable }
+
+// Reset makes the table a list of n nils, in its old memory if that is about the right size.
+func (t *Table) Reset(n int) {
+	const spare = 64
+	if cap(t.array) > n+spare {
+		t.array = nil
 	}
+	*t = Table{array: t.array[:0]}
+	t.growArray(n)
 }
 
-// Strict makes t read-only, and reading a key that it lacks an error.
-func (vm *VM) Strict(t *lua.LTable) *lua.LTable {
-	t.Metatable = vm.strict
-	return t
-}
-
-// Writable raises an error if t is read-only.
-func (c Call) Writable(t *lua.LTable) {
-	if t.Metatable != lua.LNil && (t.Metatable == sealed || t.Metatable == c.strict) {
-		c.failHere(errReadOnly)
+// position returns the integer that a key is, or 0 if it could not be in an array.
+func position(key lua.LValue) int {
+	if n, ok := key.(lua.LNumber); ok && 1 <= n && n <= math.MaxInt32 && lua.LNumber(int(n)) == n {
+		return int(n)
 	}
+	return 0
 }
 
-const errReadOnly = "Attempt to modify a readonly table"
-
-// Metatable returns a value's metatable, or nil.
-func (vm *VM) Metatable(v lua.LValue) *lua.LTable {
-	if t, ok := v.(*lua.LTable); ok {
-		meta, _ := t.Metatable.(*lua.LTable)
-		return meta
-	} else if v.Type() == lua.LTString {
-		return vm.stringMeta
+// Get returns the value of a key.
+func (t *Table) Get(key lua.LValue) lua.LValue {
+	if i := position(key); 0 < i && i <= len(t.array) {
+		return t.array[i-1]
 	}
-	return nil
-}
-
-// Metafield returns a field of a value's metatable, or Lua's nil.
-func (vm *VM) Metafield(v lua.LValue, name string) lua.LValue {
-	if meta := vm.Metatable(v); meta != nil {
-		return meta.RawGetString(name)
+	if i := t.find(key); i != noSlot {
+		return t.slots[i].value
 	}
 	return lua.LNil
 }
 
-func position(key lua.LValue) (int, bool) {
-	n, ok := key.(lua.LNumber)
-	if !ok || n < 1 || n > math.MaxInt32 {
-		return 0, false
+// At returns the value of an integer.
+func (t *Table) At(i int) lua.LValue {
+	if 0 < i && i <= len(t.array) {
+		return t.array[i-1]
+	} else if len(t.slots) == 0 {
+		return lua.LNil
 	}
-	return int(n), lua.LNumber(int(n)) == n
+	return t.Get(lua.LNumber(i))
 }
 
-// Get reads a key without metamethods.
-func Get(t *lua.LTable, key lua.LValue) lua.LValue {
-	if i, ok := position(key); ok {
-		return At(t, i)
-	}
-	return t.RawGetH(key)
-}
-
-// At is [Get] for an integer.
-func At(t *lua.LTable, i int) lua.LValue {
-	if i < 1 || i > math.MaxInt32 {
-		return t.RawGetH(lua.LNumber(i))
-	}
-	if v := t.RawGetInt(i); v != lua.LNil {
-		return v
-	}
-	if v := t.RawGetH(sparse(i)); v != vacated {
-		return v
+// Field returns the value of a string. The table may be nil.
+func (t *Table) Field(name string) lua.LValue {
+	if t != nil && len(t.slots) > 0 {
+		for i := t.homeOfString(name); i != noSlot; i = t.slots[i].next {
+			if key, ok := t.slots[i].key.(lua.LString); ok && string(key) == name {
+				return t.slots[i].value
+			}
+		}
 	}
 	return lua.LNil
 }
 
-// Set writes a key without metamethods.
-func (c Call) Set(t *lua.LTable, key, v lua.LValue) {
+// Set gives a value to a key that is neither nil nor NaN.
+func (t *Table) Set(key, v lua.LValue) {
+	if i := position(key); 0 < i && i <= len(t.array) {
+		t.array[i-1] = v
+	} else if i := t.find(key); i != noSlot {
+		t.slots[i].value = v
+	} else if !t.insert(key, v) {
+		t.rehash(key)
+		t.Set(key, v)
+	}
+}
+
+// SetAt gives a value to an integer.
+func (t *Table) SetAt(i int, v lua.LValue) {
+	if 0 < i && i <= len(t.array) {
+		t.array[i-1] = v
+	} else {
+		t.Set(lua.LNumber(i), v)
+	}
+}
+
+// SetField gives a value to a string.
+func (t *Table) SetField(name string, v lua.LValue) { t.Set(lua.LString(name), v) }
+
+// Len returns an index that has a value, or 0, such that the next has none.
+func (t *Table) Len() int {
+	present, absent := 0, len(t.array)
+	if absent == 0 || t.array[absent-1] != lua.LNil {
+		for present, absent = absent, absent+1; t.At(absent) != lua.LNil && absent <= math.MaxInt32/2; {
+			present, absent = absent, 2*absent
+		}
+	}
+	for absent-present > 1 {
+		if middle := (present + absent) / 2; t.At(middle) == lua.LNil {
+			absent = middle
+		} else {
+			present = middle
+		}
+	}
+	return present
+}
+
+// from returns the first entry at or after a place, which counts through the array and then the slots.
+func (t *Table) from(place int) (key, v lua.LValue, next int) {
+	for ; place < len(t.array); place++ {
+		if v = t.array[place]; v != lua.LNil {
+			return lua.LNumber(place + 1), v, place + 1
+		}
+	}
+	for ; place < len(t.array)+len(t.slots); place++ {
+		if s := t.slots[place-len(t.array)]; s.value != lua.LNil {
+			return s.key, s.value, place + 1
+		}
+	}
+	return lua.LNil, lua.LNil, place
+}
+
+// All iterates over the entries.
+func (t *Table) All() iter.Seq2[lua.LValue, lua.LValue] {
+	return func(yield func(key, v lua.LValue) bool) {
+		for key, v, place := t.from(0); key != lua.LNil && yield(key, v); {
+			key, v, place = t.from(place)
+		}
+	}
+}
+
+// Next returns the entry after a key of t, or the first after nil.
+func (c Call) Next(t *Table, key lua.LValue) (next, v lua.LValue) {
+	place := position(key)
+	if key != lua.LNil && (place == 0 || place > len(t.array)) {
+		i := t.find(key)
+		if i == noSlot {
+			c.failHere("invalid key to 'next'")
+		}
+		place = len(t.array) + i + 1
+	}
+	next, v, end := t.from(place)
+	c.Spend(end - place)
+	return next, v
+}
+
+// Set is [Table.Set] for a script, which may be refused.
+func (c Call) Set(t *Table, key, v lua.LValue) {
 	c.Writable(t)
-	if i, ok := position(key); ok {
-		SetAt(t, i, v)
-		return
-	}
 	if n, ok := key.(lua.LNumber); ok && math.IsNaN(float64(n)) {
 		c.failHere("table index is NaN")
 	} else if key == lua.LNil {
 		c.failHere("table index is nil")
 	}
-	t.RawSetH(key, v)
+	c.spendOnKey(key)
+	t.Set(key, v)
 }
 
-// SetAt is [Call.Set] for an integer and a table that is known to be writable.
-func SetAt(t *lua.LTable, i int, v lua.LValue) {
-	switch n := t.Len(); {
-	case i < 1 || i > math.MaxInt32:
-		t.RawSetH(lua.LNumber(i), v)
-	case i > n+1 && v != lua.LNil:
-		t.RawSetH(sparse(i), v)
-	case i > n+1:
-		if At(t, i) != lua.LNil {
-			t.RawSetH(sparse(i), vacated)
-		}
-	case i == n && v == lua.LNil:
-		t.RawSetInt(i, v)
-		for range n - t.Len() { // or every Len would walk over them
-			t.Remove(0)
-		}
-	case i <= n:
-		t.RawSetInt(i, v)
-	default:
-		for v != lua.LNil && v != vacated {
-			t.RawSetInt(i, v)
-			i++
-			if v = t.RawGetH(sparse(i)); v != lua.LNil {
-				t.RawSetH(sparse(i), lua.LNil)
-			}
-		}
+// spendOnKey accounts for hashing.
+func (c Call) spendOnKey(key lua.LValue) {
+	if s, ok := key.(lua.LString); ok {
+		c.SpendBytes(len(s))
 	}
 }
 
-// Next returns the entry after key: those of the array, and then the others in the order of their making.
-func Next(t *lua.LTable, key lua.LValue) (next, v lua.LValue) {
-	i, isInteger := position(key)
-	if n := t.Len(); key == lua.LNil || isInteger && (i <= n || t.RawGetH(sparse(i)) == lua.LNil) {
-		for i++; i <= n; i++ {
-			if v = t.RawGetInt(i); v != lua.LNil {
-				return lua.LNumber(i), v
-			}
-		}
-		if key = lua.LNil; n > 0 {
-			key = lua.LNumber(n)
-		}
-	} else if isInteger {
-		key = sparse(i)
-	}
-	for next, v = t.Next(key); v == vacated; {
-		next, v = t.Next(next)
-	}
-	if n, ok := next.(sparse); ok {
-		next = lua.LNumber(n)
-	}
-	return next, v
-}
+const errReadOnly = "Attempt to modify a readonly table"
 
-// All iterates over a table as [Next] does.
-func All(t *lua.LTable) iter.Seq2[lua.LValue, lua.LValue] {
-	return func(yield func(key, v lua.LValue) bool) {
-		for key, v := Next(t, lua.LNil); key != lua.LNil && yield(key, v); {
-			key, v = Next(t, key)
-		}
+// Writable raises an error if t is read-only.
+func (c Call) Writable(t *Table) {
+	if t.ReadOnly {
+		c.failHere(errReadOnly)
 	}
 }

@@ -2,8 +2,7 @@
 //
 // It uses gopher-lua's parser, compiler and interpreter through their public
 // API. What those get wrong is rewritten before it is compiled, mostly into
-// calls of the operators in this package. Tables must therefore be read and
-// written with the functions here, and never with their own methods.
+// calls of the operators in this package, and its tables give way to [Table].
 package lua51
 
 import (
@@ -31,7 +30,7 @@ const (
 
 // A VM runs Lua. It is for one goroutine at a time.
 type VM struct {
-	Globals *lua.LTable
+	Globals Globals
 	// Poll is called about once a millisecond during a run. An error ends the run, and Lua cannot catch it.
 	Poll func() error
 
@@ -39,10 +38,10 @@ type VM struct {
 	threads    []*lua.LState // for protected calls, by nesting
 	nesting    int
 	operators  map[string]*lua.LFunction
-	strict     *lua.LTable // the metatable of tables that have no missing keys
-	stringMeta *lua.LTable // as scripts see it
-	steps      int         // left until the next check
-	heap       uint64      // at the run's first check
+	strict     *Table // the metatable of tables that have no missing keys
+	stringMeta *Table // as scripts see it
+	steps      int    // left until the next check
+	heap       uint64 // at the run's first check
 	current    *Coroutine
 	coroutines map[*Coroutine]struct{} // that have started and not ended
 }
@@ -53,7 +52,7 @@ func New() *VM {
 	vm.stringMeta = vm.Library(nil)
 	vm.installOperators()
 	vm.strict = vm.Library(Functions{"__index": missingGlobal})
-	vm.Globals = vm.Strict(NewTable(0))
+	vm.Globals = vm.NewGlobals()
 	return vm
 }
 

@@ -20,7 +20,7 @@ type (
 
 // Open adds the library to the globals. Nothing in it reaches files, processes or the environment.
 func Open(vm *lua51.VM) {
-	vm.Add(vm.Globals, functions{
+	vm.Globals.SetAll(vm.Library(functions{
 		"assert": assert, "error": raise, "pcall": pcall, "xpcall": xpcall,
 		"getmetatable": getMetatable, "setmetatable": setMetatable,
 		"next": next, "pairs": iterator(vm.Function(next), lua.LNil), "ipairs": iterator(vm.Function(nextElement), lua.LNumber(0)),
@@ -29,17 +29,17 @@ func Open(vm *lua51.VM) {
 		"gcinfo":   func(c call) int { return integer(c, int(lua51.HeapSize()>>10)) },
 		"type":     func(c call) int { return c.Return(typeNames[c.Any(1).Type()]) },
 		"rawequal": func(c call) int { return c.Return(lua.LBool(c.Any(1) == c.Any(2))) },
-		"rawget":   func(c call) int { return c.Return(lua51.Get(c.Table(1), c.Any(2))) },
-	})
+		"rawget":   func(c call) int { return c.Return(c.Table(1).Get(c.Any(2))) },
+	}))
 	started, text := time.Now(), vm.Library(stringFunctions())
 	vm.SetStringMethods(text)
-	vm.Globals.RawSetString("_G", vm.Globals)
-	vm.Globals.RawSetString("_VERSION", lua.LString("Lua 5.1"))
-	vm.Globals.RawSetString("string", text)
-	vm.Globals.RawSetString("table", vm.Library(tableFunctions()))
-	vm.Globals.RawSetString("math", mathLibrary(vm))
-	vm.Globals.RawSetString("coroutine", vm.Library(coroutineFunctions()))
-	vm.Globals.RawSetString("os", vm.Library(functions{
+	vm.Globals.Set("_G", vm.Globals.Table)
+	vm.Globals.Set("_VERSION", lua.LString("Lua 5.1"))
+	vm.Globals.Set("string", text)
+	vm.Globals.Set("table", vm.Library(tableFunctions()))
+	vm.Globals.Set("math", mathLibrary(vm))
+	vm.Globals.Set("coroutine", vm.Library(coroutineFunctions()))
+	vm.Globals.Set("os", vm.Library(functions{
 		"clock": func(c call) int { return c.Return(lua.LNumber(time.Since(started).Seconds())) },
 	}))
 }
@@ -81,7 +81,7 @@ func pcall(c call) int {
 	if err == nil {
 		return c.Top()
 	}
-	if t, ok := err.Value.(*lua.LTable); ok {
+	if t, ok := err.Value.(*lua51.Table); ok {
 		if message := c.Index(t, lua.LString("err")); lua.LVCanConvToString(message) {
 			return c.Return(lua.LFalse, message)
 		}
@@ -118,7 +118,7 @@ func setMetatable(c call) int {
 		c.Fail("cannot change a protected metatable")
 	}
 	c.Writable(t)
-	t.Metatable = meta
+	t.Meta, _ = meta.(*lua51.Table)
 	return c.Return(t)
 }
 
@@ -132,7 +132,7 @@ func iterator(step *lua.LFunction, start lua.LValue) lua51.Function {
 }
 
 func next(c call) int {
-	key, v := lua51.Next(c.Table(1), c.Arg(2))
+	key, v := c.Next(c.Table(1), c.Arg(2))
 	if key == lua.LNil {
 		return c.Return(key)
 	}
@@ -141,7 +141,7 @@ func next(c call) int {
 
 func nextElement(c call) int {
 	i := c.Int(2) + 1
-	if v := lua51.At(c.Table(1), i); v != lua.LNil {
+	if v := c.Table(1).At(i); v != lua.LNil {
 		return c.Return(lua.LNumber(i), v)
 	}
 	return 0
@@ -170,7 +170,7 @@ func unpack(c call) int {
 	}
 	c.Spend(last - first)
 	for i := range last - first + 1 {
-		c.Return(lua51.At(t, first+i))
+		c.Return(t.At(first + i))
 	}
 	return last - first + 1
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/sellby-dev/sellby/server/internal/script/lua51"
 )
 
-func mathLibrary(vm *lua51.VM) *lua.LTable {
+func mathLibrary(vm *lua51.VM) *lua51.Table {
 	const radiansPerDegree = math.Pi / 180
 	random := seeded(0x1234ABCD)
 	library := functions{
@@ -30,7 +30,7 @@ func mathLibrary(vm *lua51.VM) *lua.LTable {
 		},
 	}
 	for name, f := range map[string]func(float64) float64{
-		"abs": math.Abs, "ceil": math.Ceil, "floor": math.Floor, "sqrt": math.Sqrt, "exp": math.Exp, "log": math.Log, "log10": log10,
+		"abs": math.Abs, "ceil": math.Ceil, "floor": math.Floor, "sqrt": math.Sqrt, "exp": lua51.Exp, "log": lua51.Log, "log10": lua51.Log10,
 		"sin": math.Sin, "cos": math.Cos, "tan": math.Tan, "asin": math.Asin, "acos": math.Acos, "atan": math.Atan,
 		"sinh": math.Sinh, "cosh": math.Cosh, "tanh": math.Tanh,
 		"deg": func(x float64) float64 { return x / radiansPerDegree },
@@ -38,22 +38,21 @@ func mathLibrary(vm *lua51.VM) *lua.LTable {
 	} {
 		library[name] = func(c call) int { return c.Return(lua.LNumber(f(c.Number(1)))) }
 	}
-	for name, f := range map[string]func(x, y float64) float64{"atan2": math.Atan2, "fmod": math.Mod, "mod": math.Mod, "pow": lua51.Pow} {
+	for name, f := range map[string]func(x, y float64) float64{"atan2": math.Atan2, "fmod": remainder, "mod": remainder, "pow": lua51.Pow} {
 		library[name] = func(c call) int { return c.Return(lua.LNumber(f(c.Number(1), c.Number(2)))) }
 	}
 	t := vm.Library(library)
-	t.RawSetString("pi", lua.LNumber(math.Pi))
-	t.RawSetString("huge", lua.LNumber(math.Inf(1)))
+	t.SetField("pi", lua.LNumber(math.Pi))
+	t.SetField("huge", lua.LNumber(math.Inf(1)))
 	return t
 }
 
-// log10 is exact for powers of ten, as scripts that count digits need. [math.Log10] of 1000 is less than 3.
-func log10(x float64) float64 {
-	log := math.Log10(x)
-	if whole := math.Round(log); math.Abs(whole) < 300 && math.Pow10(int(whole)) == x {
-		return whole
+// remainder divides where there is no result, to get the NaN of the processor as C does.
+func remainder(x, y float64) float64 {
+	if y == 0 {
+		return 0 / y
 	}
-	return log
+	return math.Mod(x, y)
 }
 
 func extreme(beats func(n, best float64) bool) lua51.Function {

@@ -13,7 +13,7 @@ func tableFunctions() functions {
 		"concat": concat, "insert": insert, "remove": remove, "sort": sortTable, "maxn": maxN,
 		"getn":     func(c call) int { return integer(c, c.Table(1).Len()) },
 		"setn":     func(c call) int { c.Table(1); c.Fail("'setn' is obsolete"); return 0 },
-		"foreach":  func(c call) int { return forEach(c, lua51.All(c.Table(1))) },
+		"foreach":  func(c call) int { return forEach(c, c.Table(1).All()) },
 		"foreachi": func(c call) int { return forEach(c, elements(c.Table(1))) },
 	}
 }
@@ -22,9 +22,9 @@ func concat(c call) int {
 	separator, t := c.TextOr(2, ""), c.Table(1)
 	out := output{call: c}
 	for i, last := c.IntOr(3, 1), c.IntOr(4, t.Len()); i <= last; i++ {
-		s, ok := lua51.ToString(lua51.At(t, i))
+		s, ok := lua51.ToString(t.At(i))
 		if !ok {
-			c.Fail("invalid value (%s) at index %d in table for 'concat'", lua51.At(t, i).Type(), i)
+			c.Fail("invalid value (%s) at index %d in table for 'concat'", t.At(i).Type(), i)
 		}
 		if out.add(s); i < last {
 			out.add(separator)
@@ -42,11 +42,11 @@ func insert(c call) int {
 	if c.Writable(t); c.Top() == 3 {
 		for to := c.Int(2); at > to; at-- {
 			c.Spend(1)
-			lua51.SetAt(t, at, lua51.At(t, at-1))
+			t.SetAt(at, t.At(at-1))
 		}
 		at = c.Int(2)
 	}
-	lua51.SetAt(t, at, c.Arg(c.Top()))
+	t.SetAt(at, c.Arg(c.Top()))
 	return 0
 }
 
@@ -58,17 +58,17 @@ func remove(c call) int {
 		return 0
 	}
 	c.Spend(last - at)
-	c.Return(lua51.At(t, at))
+	c.Return(t.At(at))
 	for ; at < last; at++ {
-		t.RawSetInt(at, t.RawGetInt(at+1))
+		t.SetAt(at, t.At(at+1))
 	}
-	lua51.SetAt(t, last, lua.LNil)
+	t.SetAt(last, lua.LNil)
 	return 1
 }
 
 func maxN(c call) int {
 	var greatest lua.LNumber
-	for key := range lua51.All(c.Table(1)) {
+	for key := range c.Table(1).All() {
 		c.Spend(1)
 		if n, ok := key.(lua.LNumber); ok {
 			greatest = max(greatest, n)
@@ -77,10 +77,10 @@ func maxN(c call) int {
 	return c.Return(greatest)
 }
 
-func elements(t *lua.LTable) iter.Seq2[lua.LValue, lua.LValue] {
+func elements(t *lua51.Table) iter.Seq2[lua.LValue, lua.LValue] {
 	return func(yield func(key, v lua.LValue) bool) {
 		for i := range t.Len() {
-			if !yield(lua.LNumber(i+1), lua51.At(t, i+1)) {
+			if !yield(lua.LNumber(i+1), t.At(i+1)) {
 				return
 			}
 		}
@@ -101,7 +101,7 @@ func forEach(c call, entries iter.Seq2[lua.LValue, lua.LValue]) int {
 // Lua's, so elements that compare equal end in the order that they do in Redis.
 type sorter struct {
 	call
-	t     *lua.LTable
+	t     *lua51.Table
 	order *lua.LFunction // or nil
 }
 
@@ -114,7 +114,7 @@ func sortTable(c call) int {
 	return 0
 }
 
-func (s sorter) at(i int) lua.LValue { return lua51.At(s.t, i) }
+func (s sorter) at(i int) lua.LValue { return s.t.At(i) }
 
 func (s sorter) less(a, b lua.LValue) bool {
 	if s.Spend(4); s.order == nil {
@@ -125,8 +125,8 @@ func (s sorter) less(a, b lua.LValue) bool {
 
 func (s sorter) swap(i, j int) {
 	a, b := s.at(i), s.at(j)
-	lua51.SetAt(s.t, i, b)
-	lua51.SetAt(s.t, j, a)
+	s.t.SetAt(i, b)
+	s.t.SetAt(j, a)
 }
 
 // arrange puts two elements in order, and reports whether they were not.

@@ -1,0 +1,88 @@
+package lua51
+
+import "math"
+
+// Package math is often one bit off in powers and logarithms, where C rounds
+// correctly. A script passes all the bits to a command, so they are refined here.
+
+// A wide is a number of about 106 bits: the sum of a float and one too small to change it.
+type wide struct{ high, low float64 }
+
+var ln2 = wide{math.Ln2, 2.3190468138462996e-17}
+
+func sum(a, b float64) wide {
+	s := a + b
+	fromB := s - a
+	return wide{s, (a - (s - fromB)) + (b - fromB)}
+}
+
+func (a wide) plus(b wide) wide {
+	s := sum(a.high, b.high)
+	return sum(s.high, s.low+a.low+b.low)
+}
+
+func (a wide) times(b wide) wide {
+	p := float64(a.high * b.high)
+	return sum(p, math.FMA(a.high, b.high, -p)+a.high*b.low+a.low*b.high)
+}
+
+func (a wide) over(b wide) wide {
+	q := a.high / b.high
+	return sum(q, a.plus(b.times(wide{-q, 0})).high/b.high)
+}
+
+// exp returns e to the power of a, as a number near 1 and a power of two.
+func (a wide) exp() (wide, int) {
+	twos := math.Round(a.high / math.Ln2)
+	rest, series := a.plus(ln2.times(wide{-twos, 0})), wide{1, 0}
+	for n := 20.0; n > 0; n-- {
+		series = series.times(rest).over(wide{n, 0}).plus(wide{1, 0})
+	}
+	return series, int(twos)
+}
+
+// wideLog takes one step of Newton's from the rough logarithm.
+func wideLog(x float64) wide {
+	rough := math.Log(x)
+	inverse, twos := wide{-rough, 0}.exp()
+	return inverse.times(wide{math.Ldexp(x, twos), 0}).plus(wide{-1, 0}).plus(wide{rough, 0})
+}
+
+// ordinary reports whether x is neither NaN nor near the ends of the range.
+func ordinary(x float64) bool { return 0x1p-1020 < math.Abs(x) && math.Abs(x) <= math.MaxFloat64 }
+
+// Exp is C's exp.
+func Exp(x float64) float64 {
+	if !(math.Abs(x) < 710) {
+		return math.Exp(x)
+	}
+	result, twos := wide{x, 0}.exp()
+	return math.Ldexp(result.high, twos)
+}
+
+// Log is C's log.
+func Log(x float64) float64 {
+	if x < 0 || !ordinary(x) {
+		return math.Log(x)
+	}
+	return wideLog(x).high
+}
+
+// Log10 is C's log10.
+func Log10(x float64) float64 {
+	if x < 0 || !ordinary(x) {
+		return math.Log10(x)
+	}
+	return wideLog(x).over(wideLog(10)).high
+}
+
+// Pow is C's pow.
+func Pow(x, y float64) float64 {
+	rough := math.Pow(x, y)
+	isExact := y == math.Trunc(y) && (x == 2 || y >= 0 && x == math.Trunc(x) && math.Abs(rough) < 1<<53)
+	if isExact || !ordinary(x) || !ordinary(y) || !ordinary(rough) {
+		return rough
+	}
+	result, twos := wideLog(math.Abs(x)).times(wide{y, 0}).exp()
+	return math.Copysign(math.Ldexp(result.high, twos), rough)
+}
