@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -72,9 +74,14 @@ func (o *sweepOptions) run(cmd *cobra.Command) error {
 			return err
 		}
 	}
+	ctx, stop := cmd.Context(), func() {}
+	if !signal.Ignored(syscall.SIGHUP) { // clean up if the terminal is closed, but go on under nohup
+		ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
+	}
+	defer stop()
 	bar := progressBar{terminal(cmd.ErrOrStderr())}
 	plan.Progress = bar.show
-	results, err := plan.Run(cmd.Context())
+	results, err := plan.Run(ctx)
 	bar.clear()
 	if len(results.Results) == 0 {
 		return err

@@ -36,16 +36,16 @@ func (t *trial) steadily(ctx context.Context) (Result, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return t.churn(ctx) })
 	if events != nil {
+		context.AfterFunc(ctx, func() { _ = events.Close() }) // the group ends ctx, at the latest in Wait
 		group.Go(func() error {
 			gone = t.listen(ctx, events)
 			return nil
 		})
 	}
 	group.Go(func() (err error) {
-		if events != nil {
-			defer events.Close()
+		if w, err = t.watch(ctx); err == nil && events != nil {
+			return events.Unsubscribe(ctx) // which is confirmed after the last event
 		}
-		w, err = t.watch(ctx)
 		return err
 	})
 	if err := group.Wait(); err != nil {
@@ -115,11 +115,12 @@ type departure struct {
 	at  time.Duration
 }
 
-// listen collects events until the subscription is closed.
+// listen collects events until the subscription ends.
 func (t *trial) listen(ctx context.Context, events *redis.PubSub) (gone []departure) {
 	for {
-		message, err := events.ReceiveMessage(ctx)
-		if err != nil {
+		received, _ := events.Receive(ctx)
+		message, ok := received.(*redis.Message)
+		if !ok {
 			return gone
 		}
 		digits, ours := strings.CutPrefix(message.Payload, t.prefix)

@@ -67,8 +67,10 @@ func (t *trial) run(ctx context.Context) (Result, error) {
 	case err != nil:
 		err = errors.New(t.server.target.Explain(err))
 	}
-	result.Empty = empty
-	result.ResidentPerItem = (result.Loaded.Resident - empty.Resident) / Figure(result.Items)
+	result.Empty, result.ResidentPerItem = empty, NotAvailable
+	if !t.Steady { // a steady load never has all its items there at once
+		result.ResidentPerItem = (result.Loaded.Resident - empty.Resident) / Figure(result.Items)
+	}
 	if t.server.child == nil {
 		err = errors.Join(err, t.restore(context.WithoutCancel(ctx)))
 	}
@@ -160,10 +162,8 @@ func (t *trial) send(ctx context.Context, pipe redis.Pipeliner, keys int) error 
 	}
 	t.sent = max(t.sent, keys)
 	commands, err := pipe.Exec(ctx)
-	for _, c := range commands {
-		if errors.Is(err, redis.Nil) { // a read that missed may hide a later failure
-			err = cmp.Or(c.Err(), err)
-		}
+	for i := 0; errors.Is(err, redis.Nil) && i < len(commands); i++ { // a read that missed may hide a later failure
+		err = cmp.Or(commands[i].Err(), err)
 	}
 	switch {
 	case err == nil || errors.Is(err, redis.Nil):
