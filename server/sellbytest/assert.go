@@ -1,0 +1,146 @@
+package sellbytest
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/sellby-dev/sellby/engine"
+)
+
+// A DB is an [engine.DB] with a dump and assertions. An assertion reports whether it
+// held. If not, it marks the test as failed and says what became of the key:
+//
+//	key "code" should exist, but it is missing: expired 3s ago; its TTL was set by SET from client 7
+type DB struct{ *engine.DB }
+
+// AssertExists checks that a key exists.
+func (db DB) AssertExists(t testing.TB, key string) bool {
+	t.Helper()
+	f := db.key(key)
+	return f.should(t, f.ttl.State != engine.Missing, "exist")
+}
+
+// AssertMissing checks that a key does not exist, for whatever reason.
+func (db DB) AssertMissing(t testing.TB, key string) bool {
+	t.Helper()
+	f := db.key(key)
+	return f.should(t, f.ttl.State == engine.Missing, "be missing")
+}
+
+// AssertExpired checks that a key is gone because its time ran out, and was not deleted or never set.
+func (db DB) AssertExpired(t testing.TB, key string) bool {
+	t.Helper()
+	return db.key(key).shouldHaveExpired(t)
+}
+
+// AssertValue checks that a key holds a string.
+func (db DB) AssertValue(t testing.TB, key, want string) bool {
+	t.Helper()
+	got, err := db.Get(key)
+	f := db.key(key)
+	if err == nil {
+		f.holds = fmt.Sprintf("%.200q", got)
+	}
+	return f.should(t, err == nil && got == want, fmt.Sprintf("hold %.200q", want))
+}
+
+// AssertTTL checks a key's exact time left, which needs a frozen clock.
+func (db DB) AssertTTL(t testing.TB, key string, want time.Duration) bool {
+	t.Helper()
+	return db.key(key).shouldExpireIn(t, want, want)
+}
+
+// AssertTTLBetween checks that a key's time left is from low to high, for a clock that runs.
+func (db DB) AssertTTLBetween(t testing.TB, key string, low, high time.Duration) bool {
+	t.Helper()
+	return db.key(key).shouldExpireIn(t, low, high)
+}
+
+// AssertNoTTL checks that a key exists and does not expire.
+func (db DB) AssertNoTTL(t testing.TB, key string) bool {
+	t.Helper()
+	f := db.key(key)
+	return f.should(t, f.ttl.State == engine.Persistent, "have no TTL")
+}
+
+// AssertFieldTTL is [DB.AssertTTL] for a field of a hash.
+func (db DB) AssertFieldTTL(t testing.TB, key, field string, want time.Duration) bool {
+	t.Helper()
+	return db.field(key, field).shouldExpireIn(t, want, want)
+}
+
+// AssertFieldExpired is [DB.AssertExpired] for a field of a hash.
+func (db DB) AssertFieldExpired(t testing.TB, key, field string) bool {
+	t.Helper()
+	return db.field(key, field).shouldHaveExpired(t)
+}
+
+// facts is what is known of a key or a field at one moment.
+type facts struct {
+	subject string
+	holds   string
+	ttl     engine.TTL
+	removal engine.Removal
+}
+
+func (db DB) key(key string) facts {
+	f := facts{subject: fmt.Sprintf("key %q", key)}
+	_ = db.Atomically(func(db *engine.DB) error {
+		if kind := db.PeekType(key); kind != engine.TypeNone {
+			f.holds, f.ttl = fmt.Sprint("a ", kind), db.TTL(key)
+		}
+		f.removal = db.Why(key)
+		return nil
+	})
+	return f
+}
+
+func (db DB) field(key, field string) facts {
+	f := facts{subject: fmt.Sprintf("field %q of %q", field, key), holds: "a value"}
+	_ = db.Atomically(func(db *engine.DB) error {
+		if ttls, err := db.HTTL(key, field); err == nil {
+			f.ttl = ttls[0]
+		}
+		f.removal = db.WhyField(key, field)
+		return nil
+	})
+	return f
+}
+
+func (f facts) shouldHaveExpired(t testing.TB) bool {
+	t.Helper()
+	return f.should(t, f.ttl.State == engine.Missing && f.removal.Cause.Expired(), "have expired")
+}
+
+func (f facts) shouldExpireIn(t testing.TB, low, high time.Duration) bool {
+	t.Helper()
+	wish := fmt.Sprint("expire in ", low)
+	if high != low {
+		wish += fmt.Sprint(" to ", high)
+	}
+	left, expiring := f.ttl.Remaining()
+	return f.should(t, expiring && low <= left && left <= high, wish)
+}
+
+func (f facts) should(t testing.TB, held bool, wish string) bool {
+	t.Helper()
+	if !held {
+		t.Errorf("%s should %s, but %s", f.subject, wish, f)
+	}
+	return held
+}
+
+func (f facts) String() string {
+	switch cause := f.removal.Cause; {
+	case f.ttl.State == engine.Expiring:
+		return fmt.Sprintf("it holds %s and %v", f.holds, f.ttl)
+	case f.ttl.State == engine.Missing && cause == engine.CauseUnknown:
+		return "it is missing, and no removal of it is on record"
+	case f.ttl.State == engine.Missing:
+		return fmt.Sprint("it is missing: ", f.removal)
+	case cause == engine.CauseOverwritten || cause == engine.CausePersisted:
+		return fmt.Sprintf("it holds %s with no TTL: %v", f.holds, f.removal)
+	}
+	return fmt.Sprintf("it holds %s with no TTL", f.holds)
+}

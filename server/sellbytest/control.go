@@ -1,0 +1,69 @@
+package sellbytest
+
+import (
+	"slices"
+	"time"
+
+	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/server"
+)
+
+// Advance moves the clock forward. When it returns, all that fell due on the way has happened, in order:
+// keys and fields have expired, their events are queued, and blocked commands have timed out.
+func (s *Server) Advance(d time.Duration) { s.check(s.engine.Advance(d)) }
+
+// SetTime is [Server.Advance] to a time, which may be in the past. What has expired stays gone.
+func (s *Server) SetTime(t time.Time) { s.check(s.engine.SetTime(t)) }
+
+// Now returns the time on the server's clock.
+func (s *Server) Now() time.Time { return s.engine.Now() }
+
+// Freeze stops the clock.
+func (s *Server) Freeze() { s.engine.Freeze() }
+
+// Resume lets a frozen clock run on from the time that it shows.
+func (s *Server) Resume() { s.engine.Resume() }
+
+// Expirations subscribes to the keys and fields that expire from now on, in any database.
+func (s *Server) Expirations() *engine.Subscription { return s.engine.Expirations() }
+
+// Engine returns the engine that holds the data.
+func (s *Server) Engine() *engine.Engine { return s.engine }
+
+// DB returns a database. It panics unless 0 <= index < [engine.Databases].
+func (s *Server) DB(index int) DB { return DB{s.engine.DB(index)} }
+
+// A Fault makes the commands that it matches go wrong. [server.Fault] has its fields.
+type Fault = server.Fault
+
+// The moments at which a [Fault] can drop a connection.
+const (
+	DropBefore = server.DropBefore // the command has no effect
+	DropAfter  = server.DropAfter  // the command takes effect, and its reply is lost
+)
+
+// AddFault puts a fault in force. Where several match a command, the oldest applies.
+func (s *Server) AddFault(f Fault) { s.check(s.current().AddFault(f)) }
+
+// ClearFaults removes all faults.
+func (s *Server) ClearFaults() { s.current().ClearFaults() }
+
+// SetReplica makes the server refuse clients' writes as a read-only replica does, or accept them again.
+func (s *Server) SetReplica(replica bool) {
+	s.mu.Lock()
+	s.config.Replica = replica
+	srv := s.server
+	s.mu.Unlock()
+	srv.SetReplica(replica)
+}
+
+// A Command is one that a client sent. [server.Command] has its fields.
+type Command = server.Command
+
+// Commands returns the commands that clients sent, oldest first: the latest 4 MB of them since each start.
+func (s *Server) Commands() []Command {
+	s.mu.Lock()
+	earlier, srv := s.earlier, s.server
+	s.mu.Unlock()
+	return slices.Concat(earlier, srv.Commands())
+}

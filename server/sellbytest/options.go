@@ -1,0 +1,60 @@
+package sellbytest
+
+import (
+	"time"
+
+	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/server"
+)
+
+type config struct {
+	engine engine.Config
+	server server.Config
+	tls    bool
+}
+
+// An Option changes how a server starts.
+type Option func(*config)
+
+// Frozen stops the clock, so that only [Server.Advance] and [Server.SetTime] move it.
+func Frozen() Option { return func(c *config) { c.engine.Frozen = true } }
+
+// FrozenAt is [Frozen] at a fixed time.
+func FrozenAt(t time.Time) Option {
+	return func(c *config) { c.engine.Frozen, c.engine.Start = true, t }
+}
+
+// NearestTTL rounds the reply of TTL to the nearest second, as Redis does, rather than up.
+func NearestTTL() Option { return func(c *config) { c.engine.Rounding = engine.RoundNearest } }
+
+// Sweep chooses how expired data that nobody touches is reclaimed.
+func Sweep(sweep engine.Sweep) Option { return func(c *config) { c.engine.Sweep = sweep } }
+
+// Seed changes the results of SPOP, RANDOMKEY and their like, which are the same in every run.
+func Seed(seed uint64) Option { return func(c *config) { c.engine.Seed = seed } }
+
+// Password requires the default user to log in.
+func Password(password string) Option { return func(c *config) { c.server.Password = password } }
+
+// User adds a user, and requires clients to log in.
+func User(name, password string) Option {
+	return func(c *config) {
+		if c.server.Users == nil {
+			c.server.Users = map[string]string{}
+		}
+		c.server.Users[name] = password
+	}
+}
+
+// TLS makes [Server.Addr] speak TLS, with a new certificate that [Server.TLSConfig] trusts.
+func TLS() Option { return func(c *config) { c.tls = true } }
+
+// RedisVersion refuses the commands and options that came after an older Redis:
+// "6.2", "7.0", "7.2", "7.4" or "8.0".
+func RedisVersion(version string) Option { return func(c *config) { c.server.RedisVersion = version } }
+
+// Replica refuses clients' writes, as a read-only replica does. The Go API can still write.
+func Replica() Option { return func(c *config) { c.server.Replica = true } }
+
+// Cluster poses as a cluster of one node, which refuses commands whose keys are in different slots.
+func Cluster() Option { return func(c *config) { c.server.Cluster = true } }

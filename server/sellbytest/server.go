@@ -1,0 +1,179 @@
+package sellbytest
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"runtime"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/server"
+)
+
+// db0 lets a Server embed a DB and still have a method of that name.
+type db0 = DB
+
+// A Server is a Redis for a test. It is safe for concurrent use.
+//
+// A call that cannot work, such as a negative Advance, fails the test that
+// called [Start], or panics if the server came from [New].
+type Server struct {
+	db0
+	engine    *engine.Engine
+	t         testing.TB // nil if the server came from New
+	serverTLS *tls.Config
+	clientTLS *tls.Config
+
+	mu       sync.Mutex
+	config   server.Config
+	server   *server.Server
+	addr     string // empty until Addr is called
+	listener sync.WaitGroup
+	earlier  []Command // what came before the last restart
+	closed   bool
+}
+
+// Start returns a server that is closed when the test ends.
+func Start(t testing.TB, options ...Option) *Server {
+	s, err := New(options...)
+	if err != nil {
+		t.Helper()
+		t.Fatal(err)
+	}
+	s.t = t
+	if inBubble() {
+		t.Cleanup(emptyPools)
+	}
+	t.Cleanup(s.Close)
+	return s
+}
+
+// inBubble relies on the clock of testing/synctest having no monotonic reading.
+func inBubble() bool {
+	now := time.Now()
+	return now == now.Round(0) //nolint:staticcheck // Equal ignores the monotonic reading
+}
+
+// emptyPools drops all that any sync.Pool holds. go-redis pools timers, and one
+// that outlives its bubble crashes the program when another test takes it.
+func emptyPools() {
+	runtime.GC()
+	runtime.GC()
+}
+
+// New returns a server for where there is no test, as in TestMain. The caller must close it.
+func New(options ...Option) (_ *Server, err error) {
+	c := config{server: server.Config{LogCommands: true}}
+	for _, apply := range options {
+		apply(&c)
+	}
+	start := c.engine.Start
+	c.engine.Start = time.Time{} // SetTime gives an error where engine.New would panic
+	e := engine.New(c.engine)
+	s := &Server{db0: DB{e.DB(0)}, engine: e, config: c.server}
+	if !start.IsZero() {
+		err = e.SetTime(start)
+	}
+	if c.tls && err == nil {
+		s.serverTLS, s.clientTLS, err = newTLSConfigs()
+	}
+	if err == nil {
+		s.server, err = server.New(e, c.server)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("sellbytest: %w", err)
+	}
+	return s, nil
+}
+
+func (s *Server) check(err error) {
+	switch {
+	case err == nil:
+	case s.t == nil:
+		panic(fmt.Errorf("sellbytest: %w", err))
+	default:
+		s.t.Helper()
+		s.t.Fatal("sellbytest:", err)
+	}
+}
+
+func (s *Server) current() *server.Server {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.server
+}
+
+// Dial connects in memory, with no port and no TLS. It ignores the network and
+// the address, which are there to fit the Dialer option of Redis clients.
+func (s *Server) Dial(ctx context.Context, network, addr string) (net.Conn, error) {
+	return s.current().Dial(ctx, network, addr)
+}
+
+// Addr returns the server's host:port on loopback, where it starts to listen on first use.
+// Inside testing/synctest use [Server.Dial], since waiting on a socket stops the bubble's clock.
+func (s *Server) Addr() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.addr == "" {
+		s.listen()
+	}
+	return s.addr
+}
+
+func (s *Server) listen() {
+	l, err := net.Listen("tcp", cmp.Or(s.addr, "127.0.0.1:0"))
+	s.check(err)
+	s.addr = l.Addr().String()
+	if s.serverTLS != nil {
+		l = tls.NewListener(l, s.serverTLS)
+	}
+	srv := s.server
+	s.listener.Go(func() { _ = srv.Serve(l) }) // a failure shows as refused connections
+}
+
+// TLSConfig returns the settings with which a client trusts the server, or nil without the option [TLS].
+func (s *Server) TLSConfig() *tls.Config { return s.clientTLS.Clone() }
+
+// Stop drops every client and refuses new ones until [Server.Restart]. The data stays, and goes on expiring.
+func (s *Server) Stop() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.stop()
+}
+
+func (s *Server) stop() {
+	s.server.Close()
+	s.listener.Wait()
+}
+
+// Restart stops the server if it is running, and starts it again on the same address with the same data.
+// Scripts, functions, faults and the changes of CONFIG SET are lost.
+func (s *Server) Restart() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		s.check(errors.New("a closed server cannot restart; use Stop for an outage"))
+	}
+	s.stop()
+	next, err := server.New(s.engine, s.config)
+	s.check(err)
+	s.earlier, s.server = append(s.earlier, s.server.Commands()...), next
+	if s.addr != "" {
+		s.listen()
+	}
+}
+
+// Close stops the server for good, and returns once its goroutines have ended. The data can still be read.
+func (s *Server) Close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closed = true
+	s.stop()
+	s.engine.Close()
+}
