@@ -70,6 +70,7 @@ func serve(ctx context.Context, o serveOptions) error {
 		attrs = append(attrs, slog.String(l.label, l.Addr().String()))
 		group.Go(func() error { return srv.Serve(l.Listener) })
 	}
+	go afterMassExpiry(ctx, e, returnMemory)
 	o.server.Logger.LogAttrs(ctx, slog.LevelInfo, "sellby is ready", attrs...)
 	select {
 	case <-ctx.Done():

@@ -30,7 +30,7 @@ type sweepOptions struct {
 }
 
 func newSweepCommand() *cobra.Command {
-	o := sweepOptions{keys: 100_000, linger: duration(200 * time.Millisecond)}
+	o := sweepOptions{keys: 100_000, linger: duration(600 * time.Millisecond)}
 	long := "Measure how late expired keys are reclaimed and what that costs, on sellby's own sweeps or on any\n" +
 		"empty Redis server. The lab removes its keys and restores what it changed, also on Ctrl-C.\n\nScenarios:"
 	for _, s := range lab.Scenarios {
