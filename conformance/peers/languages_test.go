@@ -1,0 +1,42 @@
+package peers
+
+import (
+	"os/exec"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/sellby-dev/sellby/conformance/reference"
+	"github.com/sellby-dev/sellby/server/sellbytest"
+)
+
+// byAddress runs a test on Redis and then on sellby, both on running clocks.
+func byAddress(t *testing.T, test func(t *testing.T, addr string)) {
+	t.Run("Redis", func(t *testing.T) { test(t, reference.Start(t, reference.Redis(t))) })
+	t.Run("sellby", func(t *testing.T) { test(t, sellbytest.Start(t).Addr()) })
+}
+
+// script runs a program that takes a URL, checks its own replies and ends by saying so.
+func script(t *testing.T, interpreter, path string) {
+	byAddress(t, func(t *testing.T, addr string) {
+		assert.Equal(t, "passed\n", run(t, "", interpreter, path, "redis://"+addr))
+	})
+}
+
+func TestNode(t *testing.T) {
+	probe := exec.Command("node", "-e", "require.resolve('bullmq')")
+	if probe.Dir = "testdata/node"; probe.Run() != nil {
+		reference.Missing(t, "node, after `npm ci` in testdata/node,")
+	}
+	for _, library := range []string{"ioredis", "node-redis", "bullmq"} {
+		t.Run(library, func(t *testing.T) { script(t, "node", "testdata/node/"+library+".js") })
+	}
+}
+
+func TestRedisPy(t *testing.T) {
+	const python = "/usr/bin/python3" // the one that sees Debian's packages
+	if exec.Command(python, "-c", "import redis").Run() != nil {
+		reference.Missing(t, "Debian's python3-redis")
+	}
+	script(t, python, "testdata/redis_py.py")
+}
