@@ -64,7 +64,7 @@ func (c *client) read() resp.Reply {
 			}
 			return reply
 		}
-	case <-time.After(20 * time.Second):
+	case <-time.After(10 * time.Second):
 		_ = c.conn.Close()
 	}
 	return resp.Reply{Token: resp.Token{Kind: resp.Error, Text: "(" + failure.Error() + ")"}}

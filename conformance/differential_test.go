@@ -67,11 +67,20 @@ func drawProgram(g *grammar.Grammar, seed uint64) program {
 		if rng.IntN(15) == 0 {
 			// TTLs are multiples of 100 ms, so the clock never stops on a deadline, where sellby differs on purpose.
 			p.statements = append(p.statements, statement{jump: 100*[]int64{1, 4, 10, 25, 1000}[rng.IntN(5)] + 37})
-		} else {
-			p.statements = append(p.statements, statement{commands: g.Draw(rng, chosen[rng.IntN(len(chosen))])})
+		} else if commands := g.Draw(rng, chosen[rng.IntN(len(chosen))]); !slices.ContainsFunc(commands, incomparable) {
+			p.statements = append(p.statements, statement{commands: commands})
 		}
 	}
 	return p
+}
+
+// incomparable picks out SET with GET and a malformed digest, to which Redis errs by sending two replies.
+func incomparable(words []string) bool {
+	malformed := false
+	for i, word := range words[:len(words)-1] {
+		malformed = malformed || strings.HasPrefix(strings.ToUpper(word), "IFD") && len(words[i+1]) != 16
+	}
+	return malformed && slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, "GET") })
 }
 
 func (p program) String() string {

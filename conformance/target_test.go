@@ -138,10 +138,11 @@ func (tg *target) survey() (keys []heldKey) {
 // touches returns commands that reclaim whatever has expired of the keys.
 func touches(keys []heldKey) (commands [][]string) {
 	for _, k := range keys {
-		commands = append(commands, []string{"SELECT", k.db}, []string{"EXISTS", k.name})
+		commands = append(commands, []string{"SELECT", k.db})
 		for _, field := range k.fields {
 			commands = append(commands, []string{"HEXISTS", k.name, field})
 		}
+		commands = append(commands, []string{"EXISTS", k.name})
 	}
 	return commands
 }

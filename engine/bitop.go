@@ -90,7 +90,8 @@ func (db *DB) BitOp(op BitOperator, to string, keys ...string) (int, error) {
 		result.setWord(index, op.word(sources, index))
 	}
 	if old := ks.peek(to); length > 0 {
-		ks.setString(old, to, unsafe.String(&result[0], length), NoExpiry, never)
+		ks.put(old, to, unsafe.String(&result[0], length), nil, never)
+		ks.notify(ClassString, "set", to)
 	} else if old.Exists() {
 		ks.delete(old, CauseDeleted)
 	}

@@ -16,6 +16,7 @@ const (
 	ErrAppliedOverflow   Error = "ERR applied increment would overflow"
 	ErrBoundsCrossed     Error = "ERR LBOUND can't be greater than UBOUND"
 	ErrInfiniteIncrement Error = "ERR BYFLOAT increment cannot be Infinity"
+	ErrInfiniteCounter   Error = "ERR value cannot be Infinity"
 )
 
 // A Decimal is a number as text, such as "0.1". Redis computes with 64 bits of
@@ -167,7 +168,7 @@ func (db *DB) IncrExFloat(key string, step Increment[Decimal]) (value, added Dec
 		return "", "", err
 	}
 	if f.IsInf() {
-		return "", "", ErrNotFinite
+		return "", "", ErrInfiniteCounter
 	}
 	sum := number.NewLong().Add(f, by)
 	switch below := sum.Cmp(low) < 0; {

@@ -26,12 +26,6 @@ func (tx *Tx) CheckFieldExpiry(x Expiry) error {
 	return err
 }
 
-// CheckExpiry returns the error that [DB.Set] would now give for this expiry.
-func (tx *Tx) CheckExpiry(x Expiry) error {
-	_, err := x.positiveDeadline(tx.e.now)
-	return err
-}
-
 // A FieldOutcome is what changing a field's TTL did. Its value is Redis's reply.
 type FieldOutcome int8
 

@@ -75,11 +75,13 @@ func (db *DB) hset(key string, expiry Expiry, guard Guard, pairs []Pair) (added 
 // announceFieldExpiry ends an HSETEX whose fields got the deadline d. One that has passed deletes them.
 func (ks *keyspace) announceFieldExpiry(it item, h *hash, pairs []Pair, d deadline) {
 	for _, p := range pairs {
-		if d > ks.e.now {
-			ks.noteField(p.Name)
-		} else if f, ok := h.Find(p.Name); ok {
-			ks.deleteField(it.Key(), h, f, p.Name)
+		if d <= ks.e.now {
+			if f, ok := h.Find(p.Name); ok {
+				ks.deleteField(it.Key(), h, f, p.Name)
+				continue
+			}
 		}
+		ks.noteField(p.Name)
 	}
 	ks.fieldsRenewed(it, h, d)
 }

@@ -49,27 +49,27 @@ func (ks *keyspace) setIf(old item, key, value string, expiry Expiry, d deadline
 			return false, err
 		}
 	}
-	ks.setString(old, key, value, expiry, d)
-	return true, nil
-}
-
-// setString is SET, for an expiry that resolves to d.
-func (ks *keyspace) setString(old item, key, value string, expiry Expiry, d deadline) {
-	switch {
-	case d <= ks.e.now:
+	if d <= ks.e.now {
 		if old.Exists() {
 			ks.delete(old, CauseDeleted)
 		}
-		return
-	case expiry.kind == kept && old.Exists():
-		setBy := old.Meta().Origin
-		ks.put(old, key, value, nil, deadlineOf(old)).Meta().Origin = setBy
-	default:
-		ks.put(old, key, value, nil, d)
+		return true, nil
 	}
+	ks.putString(old, key, value, expiry, d)
 	ks.notify(ClassString, "set", key)
 	if d != never {
 		ks.notify(ClassGeneric, "expire", key)
+	}
+	return true, nil
+}
+
+// putString is put for an expiry that resolves to d.
+func (ks *keyspace) putString(old item, key, value string, expiry Expiry, d deadline) {
+	if expiry.kind == kept && old.Exists() {
+		setBy := old.Meta().Origin
+		ks.put(old, key, value, nil, deadlineOf(old)).Meta().Origin = setBy
+	} else {
+		ks.put(old, key, value, nil, d)
 	}
 }
 
@@ -92,8 +92,16 @@ func (db *DB) MSet(expiry Expiry, guard Guard, pairs ...Pair) (bool, error) {
 			}
 		}
 	}
+	// Unlike SET, Redis's MSETEX announces the TTL first, and stores a key whose deadline has passed.
 	for _, p := range pairs {
-		ks.setString(ks.peek(p.Name), p.Name, p.Value, expiry, d)
+		ks.putString(ks.peek(p.Name), p.Name, p.Value, expiry, d)
+		if d != never {
+			ks.notify(ClassGeneric, "expire", p.Name)
+		}
+		ks.notify(ClassString, "set", p.Name)
+		if d <= ks.e.now {
+			ks.peek(p.Name)
+		}
 	}
 	return true, nil
 }
@@ -102,7 +110,7 @@ func (db *DB) MSet(expiry Expiry, guard Guard, pairs ...Pair) (bool, error) {
 func (db *DB) DelIf(key string, guard Guard) (bool, error) {
 	ks := db.lock()
 	defer db.unlock()
-	it := ks.peek(key)
+	it := ks.inspect(key)
 	if !it.Exists() {
 		return false, nil
 	}

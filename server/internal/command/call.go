@@ -19,7 +19,15 @@ const (
 	errNotFloat   = engine.ErrNotFloat
 )
 
-func failf(format string, args ...any) error { return failure(fmt.Sprintf(format, args...)) }
+// failf formats an error. As in Redis, a word that it quotes ends at a zero byte.
+func failf(format string, args ...any) error {
+	for i, arg := range args {
+		if word, ok := arg.(string); ok {
+			args[i], _, _ = strings.Cut(word, "\x00")
+		}
+	}
+	return failure(fmt.Sprintf(format, args...))
+}
 
 // A call is one command being run, and a cursor over its arguments.
 //
@@ -59,11 +67,20 @@ func (c *call) done() error {
 	return c.err
 }
 
-// doneOn is done for a command in which Redis checks the key's type before the arguments.
+// doneOn is done for a command in which Redis reads the key, and checks its type, before the arguments.
 func (c *call) doneOn(key string, want engine.Type) error {
+	return c.doneAfterType((*engine.DB).Type, key, want)
+}
+
+// doneOnWritten is doneOn for a key that the command writes, whose absence is no miss.
+func (c *call) doneOnWritten(key string, want engine.Type) error {
+	return c.doneAfterType((*engine.DB).PeekType, key, want)
+}
+
+func (c *call) doneAfterType(typeOf func(*engine.DB, string) engine.Type, key string, want engine.Type) error {
 	err := c.done()
 	if err != nil {
-		if t := c.db.Type(key); t != want && t != engine.TypeNone {
+		if t := typeOf(c.db, key); t != want && t != engine.TypeNone {
 			return engine.ErrWrongType
 		}
 	}

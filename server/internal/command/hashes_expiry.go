@@ -43,11 +43,10 @@ func (c *call) onlyFields() []string {
 // fieldBlock reads what follows a FIELDS that may stand among other options:
 // a count, and width words for each field. earlier is the block read before, if any.
 func (c *call) fieldBlock(earlier []string, width int, invalidCount failure) []string {
-	switch {
-	case earlier != nil:
+	if earlier != nil {
 		c.fail(errFieldsTwice)
-	case c.left() < 2:
-		c.fail(failure("ERR FIELDS requires at least numfields and one field argument"))
+	} else if c.left() == 0 {
+		c.fail(c.cmd.arityError())
 	}
 	count := c.intFrom(1, invalidCount)
 	if count > math.MaxInt32 {
@@ -88,6 +87,8 @@ func hexpire(t timing) func(*call) error {
 		var fields []string
 		for c.more() {
 			switch option := c.option(); {
+			case option == "FIELDS" && fields == nil && c.left() < 2:
+				c.fail(failure("ERR FIELDS requires at least numfields and one field argument"))
 			case option == "FIELDS":
 				fields = c.fieldBlock(fields, 1, "ERR Parameter `numFields` should be greater than 0")
 			case conditionOf(option) != engine.Always:
@@ -99,7 +100,7 @@ func hexpire(t timing) func(*call) error {
 		if c.requireFields(fields); condition&(condition-1) != 0 {
 			c.fail(failure("ERR Multiple condition flags specified"))
 		}
-		if err := c.doneOn(key, engine.TypeHash); err != nil {
+		if err := c.doneOnWritten(key, engine.TypeHash); err != nil {
 			return err
 		}
 		return c.outcomes(c.db.HExpire(key, expiry, condition, fields...))
@@ -119,7 +120,7 @@ func httl(unit func(engine.TTL) int64) func(*call) error {
 
 func hpersist(c *call) error {
 	key, fields := c.next(), c.onlyFields()
-	if err := c.doneOn(key, engine.TypeHash); err != nil {
+	if err := c.doneOnWritten(key, engine.TypeHash); err != nil {
 		return err
 	}
 	return c.outcomes(c.db.HPersist(key, fields...))
@@ -127,7 +128,7 @@ func hpersist(c *call) error {
 
 func hgetdel(c *call) error {
 	key, fields := c.next(), c.onlyFields()
-	if err := c.doneOn(key, engine.TypeHash); err != nil {
+	if err := c.doneOnWritten(key, engine.TypeHash); err != nil {
 		return err
 	}
 	return c.values(c.db.HGetDel(key, fields...))
@@ -148,7 +149,7 @@ func hgetex(c *call) error {
 		}
 	}
 	c.requireFields(fields)
-	if err := c.doneOn(key, engine.TypeHash); err != nil {
+	if err := c.doneOnWritten(key, engine.TypeHash); err != nil {
 		return err
 	}
 	return c.values(c.db.HGetEx(key, expiry, fields...))

@@ -12,6 +12,16 @@ type increxArgs struct {
 	byFloat          *engine.Decimal
 	expiry           engine.Expiry
 	saturate, enx    bool
+	// expiryErr is reported after any error in the bounds, some of which only the
+	// engine finds. The expiry is then one that the engine refuses in its turn.
+	expiryErr error
+}
+
+func (a increxArgs) explain(err error) error {
+	if err == engine.ErrInvalidExpiry && a.expiryErr != nil {
+		return a.expiryErr
+	}
+	return err
 }
 
 func (c *call) increxArgs() (a increxArgs) {
@@ -39,11 +49,15 @@ func (c *call) increxArgs() (a increxArgs) {
 			c.fail(errSyntax)
 		}
 	}
+	if c.err != nil {
+		return a
+	}
 	if a.enx && !x.timing.timed() {
 		c.fail(failure("ERR ENX flag requires an expiration"))
 	}
-	a.expiry = c.expiry(x)
-	c.fail(c.tx.CheckExpiry(a.expiry))
+	if a.expiry = c.expiry(x); c.err != nil {
+		a.expiry, a.expiryErr, c.err = engine.InMillis(0), c.err, nil
+	}
 	return a
 }
 
@@ -86,7 +100,7 @@ func increx(c *call) error {
 		step.By, _ = number.ParseInt(*a.byInt)
 	}
 	value, added, err := c.db.IncrEx(key, step)
-	return array(c, []int64{value, added}, err, c.w.Int64)
+	return array(c, []int64{value, added}, a.explain(err), c.w.Int64)
 }
 
 func increxFloat(c *call, key string, a increxArgs) error {
@@ -98,5 +112,5 @@ func increxFloat(c *call, key string, a increxArgs) error {
 		return err
 	}
 	value, added, err := c.db.IncrExFloat(key, step)
-	return array(c, []engine.Decimal{value, added}, err, func(d engine.Decimal) { c.w.Number(resp.Double, string(d)) })
+	return array(c, []engine.Decimal{value, added}, a.explain(err), func(d engine.Decimal) { c.w.Number(resp.Double, string(d)) })
 }

@@ -137,7 +137,7 @@ func delex(c *call) error {
 	if compared := comparisons[c.option()]; compared != noComparison {
 		return c.flag(c.db.DelIf(key, guards[compared](c.next())))
 	}
-	switch c.db.PeekType(key) { // Redis looks at the key before the condition
+	switch c.db.Type(key) { // Redis looks at the key before the condition
 	case engine.TypeNone:
 		return c.count(0, nil)
 	case engine.TypeString:
