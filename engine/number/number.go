@@ -2,7 +2,6 @@
 package number
 
 import (
-	"bytes"
 	"math"
 	"strconv"
 	"strings"
@@ -59,30 +58,4 @@ func isHex(s string) bool {
 func isZero(s string) bool {
 	rest := strings.TrimLeft(s, "+-0.xX")
 	return rest == "" || rest[0]|0x20 == 'p' || rest[0]|0x20 == 'e' && !isHex(s)
-}
-
-// AppendFloat appends the shortest digits that read back as f, with an exponent
-// only where Redis uses one.
-func AppendFloat(dst []byte, f float64) []byte {
-	switch {
-	case math.IsNaN(f):
-		return append(dst, "nan"...)
-	case math.IsInf(f, 1):
-		return append(dst, "inf"...)
-	case math.IsInf(f, -1):
-		return append(dst, "-inf"...)
-	case f != 0 && f == math.Trunc(f) && math.Abs(f) <= 1<<62:
-		return strconv.AppendInt(dst, int64(f), 10)
-	case math.Abs(f) >= 1e-3 && math.Abs(f) < 1e4:
-		return strconv.AppendFloat(dst, f, 'f', -1, 64)
-	}
-	var buf [32]byte
-	mantissa, power, _ := bytes.Cut(strconv.AppendFloat(buf[:0], f, 'e', -1, 64), []byte("e"))
-	exponent, _ := strconv.Atoi(string(power))
-	decimals := max(0, len(bytes.TrimPrefix(mantissa, []byte("-")))-2)
-	if lastDigit := exponent - decimals; -7 < lastDigit && lastDigit <= 7 {
-		return strconv.AppendFloat(dst, f, 'f', -1, 64)
-	}
-	dst = append(append(dst, mantissa...), 'e', power[0])
-	return append(dst, bytes.TrimLeft(power[1:], "0")...)
 }

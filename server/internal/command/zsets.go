@@ -94,9 +94,15 @@ func zscan(c *call) error {
 		return err
 	}
 	members, next, err := c.db.ZScan(key, a.cursor, a.ScanOptions)
+	appendScore := number.AppendFloat
+	if len(members) > 0 {
+		if object, _ := c.db.Object(key); object.Encoding == "skiplist" {
+			appendScore = number.AppendFullFloat // as Redis does, in this command alone
+		}
+	}
 	var digits []byte
 	return flat(c, members, c.cursor(next, err), func(m engine.Scored) {
-		digits = number.AppendFloat(digits[:0], m.Score) // a string even in RESP3
+		digits = appendScore(digits[:0], m.Score) // a string even in RESP3
 		c.w.Bulk(m.Member)
 		c.w.Bulk(string(digits))
 	})
