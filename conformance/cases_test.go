@@ -15,8 +15,10 @@ import (
 	"github.com/sellby-dev/sellby/engine"
 )
 
+const allCases = "cases/*.txt"
+
 var (
-	casesFlag  = flag.String("cases", "cases/*.txt", "the `files` of cases")
+	casesFlag  = flag.String("cases", allCases, "the `files` of cases")
 	addrFlag   = flag.String("addr", "", "run the cases on the disposable server at `host:port`, which is FLUSHED")
 	recordFlag = flag.Bool("record", false, "rewrite the cases with the replies of real Redis")
 )
@@ -24,7 +26,7 @@ var (
 func TestCases(t *testing.T) {
 	for _, sweep := range sweeps {
 		t.Run(sweep.String(), func(t *testing.T) {
-			eachCase(t, loadCases(t), func(t *testing.T, f *transcript.File, c *transcript.Case, protocol int) {
+			eachCase(t, loadFiles(t, *casesFlag), func(t *testing.T, f *transcript.File, c *transcript.Case, protocol int) {
 				tg := inProcess(t, engine.Config{Sweep: sweep})
 				defer func() { assert.NoError(t, tg.stop()) }()
 				check(t, tg, f, c, protocol)
@@ -34,7 +36,7 @@ func TestCases(t *testing.T) {
 }
 
 func TestCasesOnRedis(t *testing.T) {
-	redis, files := realRedis(t), loadCases(t)
+	redis, files := realRedis(t), loadFiles(t, *casesFlag)
 	eachCase(t, files, func(t *testing.T, f *transcript.File, c *transcript.Case, protocol int) {
 		if redis.reset(); *recordFlag && redis.suits(c, protocol) {
 			redis.play(c, protocol, 0, func(s *transcript.Step, reply string) {
@@ -58,7 +60,7 @@ func TestCasesByAddress(t *testing.T) {
 		t.Skip("no -addr is given")
 	}
 	tg := byAddress(t, *addrFlag)
-	eachCase(t, loadCases(t), func(t *testing.T, f *transcript.File, c *transcript.Case, protocol int) {
+	eachCase(t, loadFiles(t, *casesFlag), func(t *testing.T, f *transcript.File, c *transcript.Case, protocol int) {
 		if tg.setTime == nil && dependsOnClock(t, c, protocol) {
 			t.Skip("the case needs a clock that can be set")
 		}
@@ -67,8 +69,8 @@ func TestCasesByAddress(t *testing.T) {
 	})
 }
 
-func loadCases(t *testing.T) (files []*transcript.File) {
-	paths, err := filepath.Glob(*casesFlag)
+func loadFiles(t *testing.T, pattern string) (files []*transcript.File) {
+	paths, err := filepath.Glob(pattern)
 	require.NoError(t, err)
 	require.NotEmpty(t, paths)
 	for _, path := range paths {
