@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"fmt"
+	"strconv"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// underSweeps runs a test on a clock that runs only while all wait.
+func underSweeps(t *testing.T, test func(t *testing.T, e *Engine), sweeps ...Sweep) {
+	for _, sweep := range sweeps {
+		t.Run(sweep.String(), func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				e := New(Config{Sweep: sweep})
+				defer e.Close()
+				test(t, e)
+				assert.NoError(t, e.Check())
+			})
+		})
+	}
+}
+
+// Rule 19.
+func TestWhatIsNeverTouchedIsReclaimedWithinASecond(t *testing.T) {
+	underSweeps(t, func(t *testing.T, e *Engine) {
+		const count = 5000
+		keys, hashes := e.DB(0), e.DB(Databases-1)
+		for i := range count {
+			name, expiry := strconv.Itoa(i), In(time.Hour)
+			if i%100 == 0 { // too few for a sample of 20 to be likely to meet one
+				expiry = In(time.Minute)
+			}
+			require.NoError(t, keys.Set(name, "v", expiry))
+			for _, key := range []string{"large", fmt.Sprint("small", i/10)} {
+				_, err := hashes.HSetEx(key, expiry, Guard{}, Pair{name, "v"})
+				require.NoError(t, err)
+			}
+		}
+		expired := func() []int64 { return []int64{e.Stats().ExpiredKeys, e.Stats().ExpiredFields} }
+
+		time.Sleep(time.Minute - time.Millisecond)
+		assert.Equal(t, []int64{0, 0}, expired())
+		time.Sleep(time.Second)
+		assert.Equal(t, []int64{count / 100, 2 * count / 100}, expired())
+		time.Sleep(time.Hour - time.Minute)
+		assert.Zero(t, keys.Len()+hashes.Len())
+	}, SweepSampled, SweepOrdered)
+}
+
+// Rule 20.
+func TestWithoutASweepOnlyCountsShowWhatExpired(t *testing.T) {
+	underSweeps(t, func(t *testing.T, e *Engine) {
+		db := e.DB(0)
+		require.NoError(t, db.Set("k", "v", In(time.Second)))
+		time.Sleep(time.Hour)
+		assert.Equal(t, 1, db.Len())
+		assert.Empty(t, db.Keys("*"))
+		assert.Zero(t, db.Len())
+	}, SweepOff)
+}
+
+// countCycles counts the runs of an engine's real timer.
+func countCycles(e *Engine) *int {
+	cycles := new(int)
+	e.sweeper.timer = time.AfterFunc(time.Hour, func() {
+		*cycles++
+		e.cycle()
+	})
+	e.sweeper.stop()
+	return cycles
+}
+
+func TestNoTimerRunsWhileNothingIsDue(t *testing.T) {
+	underSweeps(t, func(t *testing.T, e *Engine) {
+		const day = 24 * time.Hour
+		db, cycles := e.DB(0), countCycles(e)
+		cyclesIn := func(d time.Duration) int {
+			*cycles = 0
+			time.Sleep(d)
+			synctest.Wait()
+			return *cycles
+		}
+
+		require.NoError(t, db.Set("kept", "v", NoExpiry))
+		assert.Zero(t, cyclesIn(day), "with no deadline")
+
+		require.NoError(t, db.Set("k", "v", In(30*day)))
+		assert.Zero(t, cyclesIn(29*day), "before the deadline")
+		assert.Equal(t, 1, cyclesIn(2*day), "at the deadline")
+		assert.Zero(t, cyclesIn(day), "after the deadline")
+
+		require.NoError(t, db.Set("k", "v", In(time.Second)))
+		db.Persist("k")
+		assert.LessOrEqual(t, cyclesIn(day), 1, "for a deadline that was removed")
+
+		require.NoError(t, db.Set("k", "v", In(time.Second)))
+		e.Freeze()
+		assert.Zero(t, cyclesIn(day), "on a frozen clock")
+		e.Resume()
+		e.Close()
+		assert.Zero(t, cyclesIn(day), "once closed")
+	}, SweepSampled, SweepOrdered, SweepRedis)
+}
