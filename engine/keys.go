@@ -153,11 +153,15 @@ func (ks *keyspace) take(it item, cause Cause) looseValue {
 
 // place makes a new key of v, in place of old, and returns the type that old had.
 func (ks *keyspace) place(old item, key string, v looseValue) (was Type) {
-	if old.Exists() {
-		was = typeOf(old)
-		ks.remove(old, CauseDeleted)
+	if !old.Exists() {
+		ks.put(old, key, v.text, v.object, v.deadline).Meta().Origin = v.ttlSetBy
+		return TypeNone
 	}
-	ks.put(item{}, key, v.text, v.object, v.deadline).Meta().Origin = v.ttlSetBy
+	was = typeOf(old)
+	ks.remember(CauseDeleted, old)
+	ks.overwrite(old, v.text, v.object, v.deadline)
+	old.Meta().Origin = v.ttlSetBy
+	ks.announce(ClassNew, "new", key)
 	return was
 }
 

@@ -102,7 +102,14 @@ func (ks *keyspace) put(old item, key, text string, object collection, d deadlin
 	if d == never && deadlineOf(old) != never {
 		ks.remember(CauseOverwritten, old)
 	}
-	if was != TypeString || object != nil {
+	ks.overwrite(old, text, object, d)
+	ks.announceOverwrite(key, was, typeOf(old))
+	return old
+}
+
+// overwrite leaves the key in its slot, so that a scan under way meets it exactly once.
+func (ks *keyspace) overwrite(old item, text string, object collection, d deadline) {
+	if typeOf(old) != TypeString || object != nil {
 		ks.forgetDeadlines(old)
 		ks.setDue(old, never)
 		if object == nil {
@@ -114,8 +121,6 @@ func (ks *keyspace) put(old item, key, text string, object collection, d deadlin
 	old.SetValue(text)
 	ks.touch(old)
 	ks.setDeadline(old, d)
-	ks.announceOverwrite(key, was, typeOf(old))
-	return old
 }
 
 // remove is the one way in which a single key leaves.
