@@ -42,7 +42,7 @@ func (c *call) onlyFields() []string {
 
 // fieldBlock reads what follows a FIELDS that may stand among other options:
 // a count, and width words for each field. earlier is the block read before, if any.
-func (c *call) fieldBlock(earlier []string, width int, invalidCount failure) []string {
+func (c *call) fieldBlock(earlier []string, width int, invalidCount error) []string {
 	if earlier != nil {
 		c.fail(errFieldsTwice)
 	} else if c.left() == 0 {
@@ -90,7 +90,7 @@ func hexpire(t timing) func(*call) error {
 			case option == "FIELDS" && fields == nil && c.left() < 2:
 				c.fail(failure("ERR FIELDS requires at least numfields and one field argument"))
 			case option == "FIELDS":
-				fields = c.fieldBlock(fields, 1, "ERR Parameter `numFields` should be greater than 0")
+				fields = c.fieldBlock(fields, 1, failure("ERR Parameter `numFields` should be greater than 0"))
 			case conditionOf(option) != engine.Always:
 				condition |= conditionOf(option)
 			default:
