@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/sellby-dev/sellby/server/internal/command"
@@ -70,6 +71,8 @@ func (c *conn) serve(session *command.Session) {
 		c.flush()
 		if errors.Is(err, resp.ErrTooMuchInput) {
 			c.drop(err.Error())
+		} else if session.Stranger() {
+			c.limitTo(maxUnsentBeforeAuth)
 		}
 		if err != nil || session.Closing() {
 			return
@@ -89,8 +92,12 @@ func (c *conn) refuse(reason error) {
 func (c *conn) finish() {
 	const patience = time.Minute
 	_ = c.SetDeadline(time.Now().Add(patience))
+	// A client that is still writing would otherwise never come to read.
+	var discarding sync.WaitGroup
+	discarding.Go(func() { _, _ = io.Copy(io.Discard, c.transport) })
 	c.stop()
 	_ = c.Close()
+	discarding.Wait()
 }
 
 // Wake interrupts the read that the connection's goroutine is in, or its next one.

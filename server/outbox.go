@@ -9,6 +9,8 @@ import (
 const (
 	// maxUnsentPushes is how far a subscriber may fall behind, as in Redis.
 	maxUnsentPushes = 32 << 20
+	// maxUnsentBeforeAuth keeps a client without the password from filling memory with refusals.
+	maxUnsentBeforeAuth = 1 << 20
 	// A larger buffer is not kept for reuse.
 	maxKeptBuffer = 2 << 20
 )
@@ -56,6 +58,13 @@ func (o *outbox) Push(kind resp.Kind, message []byte) {
 			o.sendInBackground(nil)
 		}
 	}
+}
+
+// limitTo drops the client if more is queued than the limit.
+func (o *outbox) limitTo(limit int) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.admits(0, limit)
 }
 
 // admits reports whether size more bytes may be queued, and drops the client if they would pass the limit.

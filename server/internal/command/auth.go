@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"crypto/subtle"
 	"net"
+	"slices"
 	"strings"
 )
 
@@ -83,11 +84,20 @@ func redacted(cmd *command, words []string) []string {
 	case cmd == nil || cmd.name == "auth" || cmd.subcommands != nil && len(words) > 2:
 		// What is not understood may be a mistyped AUTH, or a command with a secret that only Redis has.
 		hide(1, len(words))
-	case cmd.name == "hello" || cmd.name == "config|set":
-		for i, word := range words {
-			if strings.EqualFold(word, "auth") {
+	case cmd.name == "hello":
+		for i := 2; i < len(words); i++ {
+			switch strings.ToLower(words[i]) {
+			case "setname":
+				i++
+			case "auth":
 				hide(i+1, i+3)
-			} else if word = strings.ToLower(word); word == "requirepass" || word == "masterauth" {
+			default:
+				hide(i, i+1)
+			}
+		}
+	case cmd.name == "config|set":
+		for i, word := range slices.Backward(words) {
+			if word = strings.ToLower(word); strings.Contains(word, "pass") || strings.Contains(word, "auth") {
 				hide(i+1, i+2)
 			}
 		}

@@ -238,7 +238,7 @@ func (r *waitingRoom) retry(tx *engine.Tx, w *waiter) {
 	}
 	interrupted := s.hub.current // by a command that moves the clock
 	w.again, s.hub.current = false, s
-	s.invoke(w.cmd, w.words)
+	w.invoke()
 	s.endCommand()
 	if s.hub.current = interrupted; !w.again {
 		r.resume(tx, s)
@@ -246,4 +246,10 @@ func (r *waitingRoom) retry(tx *engine.Tx, w *waiter) {
 		s.queueReplies()
 		s.peer.Wake()
 	}
+}
+
+// invoke runs the command again. A panic in it must not reach whoever brought the data.
+func (w *waiter) invoke() {
+	defer w.session.survivePanic()
+	w.session.invoke(w.cmd, w.words)
 }

@@ -108,6 +108,7 @@ func (s *Session) protocol() int {
 func reset(c *call) error {
 	c.reset(c.tx)
 	c.setProtocol(false)
+	c.wasReset = !c.Stranger()
 	c.dbIndex, c.name, c.user, c.authenticated = 0, "", defaultUser, c.hub.access.Load().open()
 	c.w.Status("RESET")
 	return nil

@@ -42,6 +42,7 @@ type Session struct {
 	parked        atomic.Bool // by a blocking command or a delay
 	closing       atomic.Bool
 	authenticated bool
+	wasReset      bool // while it was authenticated
 	batch         batch
 
 	// pushesRESP3 copies w.RESP3 for those who push to this session while a script is busy.
@@ -91,6 +92,9 @@ func (h *Hub) Open(peer Peer) (*Session, error) {
 
 // Closing reports whether the connection is to be closed once its replies are sent.
 func (s *Session) Closing() bool { return s.closing.Load() }
+
+// Stranger reports whether the client needs a password and has never given it.
+func (s *Session) Stranger() bool { return !s.authenticated && !s.wasReset }
 
 // Close ends the session.
 func (s *Session) Close() { s.hub.locked(s.release) }
