@@ -5,6 +5,7 @@ go 1.26.0
 replace github.com/sellby-dev/sellby => ../..
 
 require (
+	github.com/anishathalye/porcupine v1.3.1
 	github.com/dustin/go-humanize v1.1.0
 	github.com/spf13/pflag v1.1.0
 	github.com/tidwall/redcon v1.6.4
@@ -13,7 +14,6 @@ require (
 )
 
 require (
-	github.com/alicebob/miniredis/v2 v2.40.0 // indirect
 	github.com/google/btree v1.1.3 // indirect
 	github.com/sigurn/crc16 v0.0.0-20211026045750-20ab5afb07e3 // indirect
 	github.com/yuin/gopher-lua v1.1.2 // indirect
