@@ -220,10 +220,7 @@ func (cmd *command) arityError() error {
 }
 
 // subcommandError is the reply to a subcommand whose arguments make no sense.
-func (c *call) subcommandError() error {
-	return failf("ERR unknown subcommand or wrong number of arguments for '%.128s'. Try %s HELP.",
-		c.words[1], strings.ToUpper(c.cmd.container()))
-}
+func (c *call) subcommandError() error { return c.hub.badSubcommand(c.cmd, c.words[1]) }
 
 // cloned returns a copy of lent words, in two allocations.
 func cloned(words []string) []string {

@@ -55,6 +55,9 @@ func sameSlot(slot *int, cmd *command, words []string) bool {
 
 // checkSlots refuses a command, or at EXEC a transaction, whose keys are in several slots.
 func (s *Session) checkSlots(cmd *command, words []string) error {
+	if cmd.name == "sunsubscribe" { // Redis lets a client leave any channels at once
+		return nil
+	}
 	requests, slot := []request{{cmd: cmd, words: words}}, noSlot
 	if cmd.name == "exec" && s.transaction != nil {
 		requests = s.transaction.queued

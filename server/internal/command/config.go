@@ -53,11 +53,14 @@ func configSet(c *call) error {
 		}
 		p := &parameters[i]
 		value, err := p.parse(pair.Value)
+		if err == nil {
+			err = c.hub.settingInVersion(p, value)
+		}
 		if _, repeated := values[p]; repeated {
 			err = failure("duplicate parameter")
 		}
 		if err != nil {
-			return failf("ERR CONFIG SET failed (possibly related to argument '%s') - %v", pair.Name, err)
+			return c.hub.badSetting(pair, err)
 		}
 		values[p] = value
 	}

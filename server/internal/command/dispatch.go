@@ -67,10 +67,9 @@ func (h *Hub) wellFormed(cmd *command, words []string) error {
 	switch {
 	case cmd == nil:
 		return h.unknownCommand(words)
-	case cmd.subcommands != nil && len(words) > 1:
-		return failf("ERR unknown subcommand '%.128s'. Try %s HELP.", words[1], strings.ToUpper(cmd.name))
-	case !cmd.accepts(len(words)) || h.version < v8_8 && !h.acceptsInVersion(cmd, len(words)):
-		return cmd.arityError()
+	case cmd.subcommands != nil && len(words) > 1,
+		!cmd.accepts(len(words)) || h.version < v8_8 && !h.acceptsInVersion(cmd, len(words)):
+		return h.malformed(cmd, words)
 	}
 	return nil
 }
@@ -101,8 +100,9 @@ func (s *Session) reject(cmd *command, words []string, err error) {
 		s.closing.Store(true)
 		return
 	case cmd != nil && cmd.name == "exec":
-		s.discardTransaction()
-		err = failure("EXECABORT Transaction discarded because of: " + strings.TrimPrefix(err.Error(), "ERR "))
+		if s.discardTransaction(); err != errCrossSlot {
+			err = failure("EXECABORT Transaction discarded because of: " + strings.TrimPrefix(err.Error(), "ERR "))
+		}
 	case s.transaction != nil:
 		s.transaction.doomed = true
 	}

@@ -42,6 +42,9 @@ var sections = []struct {
 
 func info(c *call) error {
 	asked := c.rest()
+	if len(asked) > 1 && c.hub.version == base {
+		return errSyntax
+	}
 	wants := func(title string) bool {
 		return len(asked) == 0 || slices.ContainsFunc(asked, func(word string) bool {
 			return slices.Contains([]string{strings.ToLower(title), "all", "default", "everything"}, strings.ToLower(word))

@@ -68,8 +68,8 @@ func copyKey(c *call) error {
 			c.fail(errSyntax)
 		}
 	}
-	if toDB != 0 {
-		c.fail(c.hub.notInCluster("Copying to another database"))
+	if toDB != 0 && c.hub.config.Cluster {
+		c.fail(engine.ErrNoSuchDB)
 	}
 	if err := c.done(); err != nil {
 		return err

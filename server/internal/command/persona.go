@@ -1,5 +1,11 @@
 package command
 
+import (
+	"strings"
+
+	"github.com/sellby-dev/sellby/engine"
+)
+
 // laterOptions lists, by command, the options that came after the command itself.
 var laterOptions = map[string]map[string]Version{
 	"set":         {"IFEQ": v8_4, "IFNE": v8_4, "IFDEQ": v8_4, "IFDNE": v8_4},
@@ -10,6 +16,9 @@ var laterOptions = map[string]map[string]Version{
 	"zunionstore": {"COUNT": v8_8},
 	"zinter":      {"COUNT": v8_8},
 	"zinterstore": {"COUNT": v8_8},
+	"scan":        {"NOVALUES": v7_4},
+	"sscan":       {"NOVALUES": v7_4},
+	"zscan":       {"NOVALUES": v7_4},
 	"hscan":       {"NOVALUES": v7_4},
 	"client|kill": {"MAXAGE": v7_4},
 	"shutdown":    {"NOW": v7_0, "FORCE": v7_0, "ABORT": v7_0},
@@ -46,4 +55,52 @@ func (h *Hub) hasOption(cmd *command, option string) bool {
 func (h *Hub) acceptsInVersion(cmd *command, words int) bool {
 	old := narrowerArities[cmd.name]
 	return h.version >= old.before || words == old.words
+}
+
+// eventLetters lists the letters of notify-keyspace-events by the version that brought them.
+var eventLetters = []struct {
+	since   Version
+	letters string
+}{{base, "Ag$lshzxeKEtmd"}, {v7_0, "n"}, {v8_2, "oc"}, {v8_8, "aSTIV"}}
+
+// settingInVersion refuses a valid value of a parameter that only a later version takes.
+func (h *Hub) settingInVersion(p *parameter, value string) error {
+	var known string
+	for _, e := range eventLetters {
+		if e.since <= h.version {
+			known += e.letters
+		}
+	}
+	if p.names[0] == "notify-keyspace-events" && strings.Trim(value, known) != "" {
+		return failf("Invalid event class character. Use '%s'.", known)
+	}
+	return nil
+}
+
+func (h *Hub) badSetting(setting engine.Pair, reason error) error {
+	if h.version == base {
+		return failf("ERR Invalid argument '%s' for CONFIG SET '%s'", setting.Value, setting.Name)
+	}
+	return failf("ERR CONFIG SET failed (possibly related to argument '%s') - %v", setting.Name, reason)
+}
+
+// malformed is the reply to an unknown subcommand or a wrong number of words, which Redis 6.2 does not tell apart.
+func (h *Hub) malformed(cmd *command, words []string) error {
+	unknown := cmd.subcommands != nil && len(words) > 1
+	switch {
+	case h.version == base && (unknown || cmd.nameWords > 1):
+		return h.badSubcommand(cmd, words[1])
+	case unknown:
+		return failf("ERR unknown subcommand '%.128s'. Try %s HELP.", words[1], strings.ToUpper(cmd.name))
+	}
+	return cmd.arityError()
+}
+
+func (h *Hub) badSubcommand(cmd *command, name string) error {
+	unknown := "unknown"
+	if h.version == base {
+		unknown = "Unknown"
+	}
+	return failf("ERR %s subcommand or wrong number of arguments for '%.128s'. Try %s HELP.",
+		unknown, name, strings.ToUpper(cmd.container()))
 }
