@@ -43,17 +43,17 @@ func read(c call, b []byte) (v lua.LValue, rest []byte) {
 		}
 		return record("set", t), b
 	}
-	return scalar(token), b
+	return scalar(c, token), b
 }
 
-func scalar(token resp.Token) lua.LValue {
+func scalar(c call, token resp.Token) lua.LValue {
 	text := func() lua.LString { return lua.LString(strings.Clone(token.Text)) }
 	switch token.Kind {
 	case resp.Bulk:
 		return text()
 	case resp.Integer:
 		n, _ := number.ParseInt(token.Text)
-		return lua.LNumber(n)
+		return c.Value(float64(n))
 	case resp.Status:
 		return record("ok", text())
 	case resp.Error:

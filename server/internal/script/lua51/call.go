@@ -47,6 +47,12 @@ func (c Call) Return(values ...lua.LValue) int {
 	return len(values)
 }
 
+// ReturnNumber pushes a number.
+func (c Call) ReturnNumber(n float64) int {
+	c.L.Push(c.Value(n))
+	return 1
+}
+
 // ReturnString pushes a string that has just been made.
 func (c Call) ReturnString(s string) int {
 	c.Grow(0, len(s))

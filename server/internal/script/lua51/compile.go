@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -20,8 +21,8 @@ const (
 	maxUpvalues  = 60
 )
 
-// operatorMark starts the string constants that are replaced by operators after compiling.
-var operatorMark = sync.OnceValue(rand.Text)
+// placeholderMark starts the string constants that are replaced by other values after compiling.
+var placeholderMark = sync.OnceValue(rand.Text)
 
 // sites is the last constant of each compiled function.
 type sites []site
@@ -46,7 +47,10 @@ type syntaxError struct {
 
 // Compile returns a chunk as a function with these globals. Messages refer to it by name.
 func (vm *VM) Compile(name, source string, globals Globals) (f *lua.LFunction, err error) {
-	r := &rewriter{source: name}
+	r := &rewriter{source: name, known: maps.Clone(vm.operators)}
+	if globals == vm.Globals {
+		r.globals = globals.Table
+	}
 	defer func() {
 		if cause := recover(); cause != nil {
 			e, ok := cause.(syntaxError)
@@ -68,7 +72,7 @@ func (vm *VM) Compile(name, source string, globals Globals) (f *lua.LFunction, e
 	if e, ok := errors.AsType[*lua.CompileError](err); ok {
 		panic(syntaxError{e.Line, e.Message})
 	}
-	vm.link(proto, r.sites)
+	r.link(proto)
 	return &lua.LFunction{Env: globals.env, Proto: proto}, nil
 }
 
@@ -86,22 +90,23 @@ func checkSize(source string) {
 	}
 }
 
-func (vm *VM) link(proto *lua.FunctionProto, all sites) {
+func (r *rewriter) link(proto *lua.FunctionProto) {
 	if len(proto.DbgUpvalues) > maxUpvalues {
 		panic(syntaxError{proto.LineDefined, fmt.Sprintf("function at line %d has more than %d upvalues", proto.LineDefined, maxUpvalues)})
 	}
 	for i, constant := range proto.Constants {
 		if s, ok := constant.(lua.LString); ok {
-			if name, ok := strings.CutPrefix(string(s), operatorMark()); ok {
-				proto.Constants[i] = vm.operators[name]
+			if name, ok := strings.CutPrefix(string(s), placeholderMark()); ok {
+				proto.Constants[i] = r.known[name]
 			}
 		}
 	}
-	proto.Constants = append(proto.Constants, all)
+	proto.Constants = append(proto.Constants, r.sites)
+	proto.IsVarArg &^= lua.VarArgNeedsArg
 	// The compiler leaves room for a thousand instructions in each function.
 	proto.Code, proto.DbgSourcePositions = slices.Clone(proto.Code), slices.Clone(proto.DbgSourcePositions)
 	proto.DbgCalls, proto.DbgLocals = nil, nil
 	for _, inner := range proto.FunctionPrototypes {
-		vm.link(inner, all)
+		r.link(inner)
 	}
 }

@@ -29,7 +29,7 @@ func (r *rewriter) constructor(e *ast.TableExpr) ast.Expr {
 		}
 	}
 	line, fields := e.Line(), e.Fields
-	chain, args := operatorNamed(line, "{"), []ast.Expr{roomFor(line, elements), roomFor(line, entries)}
+	chain, args := placeholder(line, "{"), []ast.Expr{roomFor(line, elements), roomFor(line, entries)}
 	for more := true; more; args = nil {
 		keyed := len(fields) > 0 && fields[0].Key != nil
 		var values []ast.Expr

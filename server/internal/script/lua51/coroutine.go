@@ -39,7 +39,7 @@ func (c Call) Resume(co *Coroutine, args []lua.LValue) ([]lua.LValue, *Error) {
 	case co.Status != "suspended":
 		return nil, &Error{Value: lua.LString("cannot resume " + co.Status + " coroutine")}
 	case c.nesting == maxNesting:
-		return nil, &Error{Value: lua.LString("C stack overflow")}
+		return nil, &Error{Value: lua.LString(errNesting)}
 	case co.thread == nil:
 		c.start(co)
 	}
@@ -97,12 +97,4 @@ func (vm *VM) end(co *Coroutine) {
 	co.stop()
 	co.Status, co.thread = "dead", nil
 	delete(vm.coroutines, co)
-}
-
-func (vm *VM) endCoroutines() {
-	if len(vm.coroutines) > 0 {
-		for co := range vm.coroutines {
-			vm.end(co)
-		}
-	}
 }

@@ -19,10 +19,11 @@ func (vm *VM) operator(f Function) *lua.LFunction {
 }
 
 func (vm *VM) installOperators() {
-	vm.operators = map[string]*lua.LFunction{}
+	vm.operators = map[string]lua.LValue{}
 	for name, f := range (Functions{
 		"get": getField, "set": setField, "setglobal": setGlobal, "#": length, "..": concatenate,
-		"for": loopBound, "{": construct, "call": callByMeta, "==": equal, "<": less, "<=": lessOrEqual,
+		"for": loopBound, "{": construct, "call": callByMeta, "swapped": swapped, "arg": extraArguments,
+		"==": equal, "<": less, "<=": lessOrEqual,
 		"+":      arithmetic("__add", func(a, b float64) float64 { return a + b }),
 		"-":      arithmetic("__sub", func(a, b float64) float64 { return a - b }),
 		"*":      arithmetic("__mul", func(a, b float64) float64 { return a * b }),
@@ -55,6 +56,22 @@ type null struct{}
 
 func (null) String() string       { return "userdata: (nil)" }
 func (null) Type() lua.LValueType { return lua.LTUserData }
+
+// swapped applies an operator, which is its last argument, to the other two in reverse.
+func swapped(c Call) int {
+	b, a, operator := c.Arg(1), c.Arg(2), c.Arg(3).(*lua.LFunction)
+	c.L.SetTop(0)
+	c.Return(a, b)
+	return operator.GFunction(c.L)
+}
+
+// extraArguments makes the table that Lua 5.0 had in place of the three dots.
+func extraArguments(c Call) int {
+	t := NewTable(c.Top(), 1)
+	copy(t.array, c.From(1))
+	t.SetField("n", lua.LNumber(c.Top()))
+	return c.Return(t)
+}
 
 func callByMeta(c Call) int {
 	method := c.Metafield(c.Arg(1), "__call")
@@ -109,11 +126,16 @@ func (c Call) binaryMeta(event string, a, b lua.LValue) (result lua.LValue, ok b
 
 func arithmetic(event string, op func(a, b float64) float64) Function {
 	return func(c Call) int {
-		a, b := c.Arg(1), c.Arg(c.Top())
+		a, b := c.Arg(1), c.Arg(-1)
+		if x, ok := a.(lua.LNumber); ok {
+			if y, ok := b.(lua.LNumber); ok {
+				return c.ReturnNumber(op(float64(x), float64(y)))
+			}
+		}
 		x, aIsNumber := ToNumber(a)
 		y, bIsNumber := ToNumber(b)
 		if aIsNumber && bIsNumber {
-			return c.Return(lua.LNumber(op(x, y)))
+			return c.ReturnNumber(op(x, y))
 		}
 		result, ok := c.binaryMeta(event, a, b)
 		if !ok && aIsNumber {
@@ -128,9 +150,9 @@ func arithmetic(event string, op func(a, b float64) float64) Function {
 func length(c Call) int {
 	switch v := c.Arg(1).(type) {
 	case lua.LString:
-		return c.Return(lua.LNumber(len(v)))
+		return c.ReturnNumber(float64(len(v)))
 	case *Table:
-		return c.Return(lua.LNumber(v.Len()))
+		return c.ReturnNumber(float64(v.Len()))
 	}
 	c.failOn("get length of", 0, c.Arg(1).Type().String())
 	return 0

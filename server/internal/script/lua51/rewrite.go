@@ -4,17 +4,26 @@ import (
 	"slices"
 	"strconv"
 
+	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 )
 
 // A rewriter turns a syntax tree into one that gopher-lua compiles to what Lua means by it.
 type rewriter struct {
-	source    string
-	sites     sites
-	locals    []string // in scope, innermost last
-	ownLocals int      // the index of the first that belongs to the current function
-	functions int      // seen so far
-	depth     int
+	source  string
+	globals *Table                // or nil, if they may change
+	known   map[string]lua.LValue // the values of placeholders
+	sites   sites
+	locals  []string // in scope, innermost last
+	depth   int
+	scope
+	functions, calls, argUses int // seen so far
+}
+
+// A scope is what is known of the function being rewritten.
+type scope struct {
+	ownLocals int // the index of its first local
+	usesDots  bool
 }
 
 func at[T ast.PositionHolder](line int, node T) T {
@@ -111,25 +120,32 @@ func (r *rewriter) declaration(s *ast.LocalAssignStmt) {
 
 // assignment goes through temporaries, as the compiler would overwrite a local that is still to be read.
 func (r *rewriter) assignment(s *ast.AssignStmt) ast.Stmt {
-	line := s.Line()
-	if len(s.Lhs) == 1 && len(s.Rhs) == 1 {
-		if target := r.target(s.Lhs[0]); target.local == nil {
-			return target.store(r.single(s.Rhs[0]))
-		} else if isNative(s.Rhs[0]) {
-			return target.store(r.expr(s.Rhs[0]))
-		}
-	}
-	var body []ast.Stmt
+	line, calls := s.Line(), r.calls
 	targets := make([]target, len(s.Lhs))
 	for i, e := range s.Lhs {
-		if targets[i] = r.target(e); targets[i].place != nil {
-			names, uses := temporaries(line, "place"+strconv.Itoa(i), 2)
-			body = append(body, declare(line, names, targets[i].place...))
-			targets[i].place = uses
+		targets[i] = r.target(e)
+	}
+	isSingle, direct := len(s.Lhs) == 1 && len(s.Rhs) == 1, targets[0].local == nil || isNative(s.Rhs[0])
+	if isSingle {
+		s.Rhs[0] = r.single(s.Rhs[0])
+	} else {
+		r.exprs(s.Rhs)
+	}
+	if isSingle && direct && (r.calls == calls || !slices.ContainsFunc(targets[0].place, r.isOwnLocal)) {
+		return targets[0].store(s.Rhs[0])
+	}
+	var body []ast.Stmt
+	for i, t := range targets {
+		names, uses := temporaries(line, "place"+strconv.Itoa(i), len(t.place))
+		for j, part := range t.place {
+			isAssigned := func(later target) bool { return r.describe(later.local) == r.describe(part) }
+			if !r.isOwnLocal(part) || slices.ContainsFunc(targets[i+1:], isAssigned) {
+				body, t.place[j] = append(body, declare(line, names[j:j+1], part)), uses[j]
+			}
 		}
 	}
 	names, values := temporaries(line, "value", len(targets))
-	body = append(body, declare(line, names, r.exprs(s.Rhs)...))
+	body = append(body, declare(line, names, s.Rhs...))
 	for i, t := range slices.Backward(targets) {
 		body = append(body, t.store(values[i]))
 	}

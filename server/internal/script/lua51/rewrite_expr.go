@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 )
 
@@ -13,11 +14,12 @@ func call(line int, f ast.Expr, args ...ast.Expr) ast.Expr {
 	return at(line, &ast.FuncCallExpr{Func: f, Args: args, AdjustRet: true})
 }
 
-func operatorNamed(line int, name string) ast.Expr { return text(line, operatorMark()+name) }
+// placeholder stands for one of the values that a rewriter knows.
+func placeholder(line int, name string) ast.Expr { return text(line, placeholderMark()+name) }
 
 // apply calls one of the operators.
 func apply(line int, operator string, args ...ast.Expr) ast.Expr {
-	return call(line, operatorNamed(line, operator), args...)
+	return call(line, placeholder(line, operator), args...)
 }
 
 // site returns the line to give to an operation on operands that are not yet rewritten.
@@ -84,7 +86,17 @@ func isNative(e ast.Expr) bool {
 func (r *rewriter) expr(expression ast.Expr) ast.Expr {
 	r.descend(expression)
 	defer func() { r.depth-- }()
+	if name, v := r.constant(expression); v != lua.LNil {
+		r.known[name] = v
+		return placeholder(expression.Line(), name)
+	}
 	switch e := expression.(type) {
+	case *ast.Comma3Expr:
+		r.usesDots = true
+	case *ast.IdentExpr:
+		if e.Value == "arg" {
+			r.argUses++
+		}
 	case *ast.NumberExpr:
 		n, ok := ParseNumber(e.Value)
 		if !ok {
@@ -92,7 +104,7 @@ func (r *rewriter) expr(expression ast.Expr) ast.Expr {
 		}
 		e.Value = strconv.FormatFloat(n, 'e', -1, 64)
 	case *ast.AttrGetExpr:
-		return apply(r.site(e, e.Object), "get", r.single(e.Object), r.single(e.Key))
+		return r.binary(r.site(e, e.Object), "get", e.Object, e.Key)
 	case *ast.FuncCallExpr:
 		r.functionCall(e)
 	case *ast.TableExpr:
@@ -105,7 +117,7 @@ func (r *rewriter) expr(expression ast.Expr) ast.Expr {
 		e.Lhs, e.Rhs = r.single(e.Lhs), r.single(e.Rhs)
 	case *ast.ArithmeticOpExpr:
 		if !isNative(e) {
-			return r.operation(e, e.Operator, e.Lhs, e.Rhs)
+			return r.binary(r.site(e, e.Lhs, e.Rhs), e.Operator, e.Lhs, e.Rhs)
 		}
 		e.SetLine(r.site(e, e.Lhs, e.Rhs))
 		e.Lhs, e.Rhs = r.single(e.Lhs), r.single(e.Rhs)
@@ -122,6 +134,38 @@ func (r *rewriter) expr(expression ast.Expr) ast.Expr {
 		e.Expr = r.single(e.Expr)
 	}
 	return expression
+}
+
+// constant returns the value of a global, or of a field of a library, if that can never change.
+func (r *rewriter) constant(e ast.Expr) (name string, v lua.LValue) {
+	field, isField := e.(*ast.AttrGetExpr)
+	if isField {
+		e = field.Object
+	}
+	global := r.describe(e)
+	if global.kind != "global" {
+		return "", lua.LNil
+	}
+	if name, v = "_G."+global.name, r.globals.Field(global.name); !isField {
+		return name, v
+	}
+	library, isTable := v.(*Table)
+	if key, ok := field.Key.(*ast.StringExpr); ok && isTable && library.ReadOnly {
+		return name + "." + key.Value, library.Field(key.Value)
+	}
+	return "", lua.LNil
+}
+
+// isOwnLocal reports whether Lua reads e only when it operates on it, after any calls in the other operands.
+func (r *rewriter) isOwnLocal(e ast.Expr) bool { return r.describe(e).kind == "local" }
+
+func (r *rewriter) binary(line int, operator string, left, right ast.Expr) ast.Expr {
+	left = r.single(left)
+	before := r.calls
+	if right = r.single(right); r.calls > before && r.isOwnLocal(left) {
+		return apply(line, "swapped", right, left, placeholder(line, operator))
+	}
+	return apply(line, operator, left, right)
 }
 
 func concatenated(e ast.Expr) (operands []ast.Expr) {
@@ -143,6 +187,7 @@ func (r *rewriter) operation(e ast.Expr, operator string, operands ...ast.Expr) 
 }
 
 func (r *rewriter) functionCall(e *ast.FuncCallExpr) {
+	r.calls++
 	if e.Func != nil {
 		e.SetLine(r.site(e, e.Func))
 		e.Func = r.single(e.Func)
@@ -155,12 +200,15 @@ func (r *rewriter) functionCall(e *ast.FuncCallExpr) {
 }
 
 func (r *rewriter) function(e *ast.FunctionExpr) {
-	outer, names := r.ownLocals, e.ParList.Names
+	outer, argUses, names := r.scope, r.argUses, e.ParList.Names
 	if e.ParList.HasVargs {
 		names = append(slices.Clip(names), "arg")
 	}
-	r.ownLocals = len(r.locals)
+	r.scope = scope{ownLocals: len(r.locals)}
 	r.block(e.Stmts, names...)
-	r.ownLocals = outer
+	if line := e.Line(); e.ParList.HasVargs && !r.usesDots && r.argUses > argUses {
+		e.Stmts = slices.Insert(e.Stmts, 0, declare(line, []string{"arg"}, apply(line, "arg", at(line, new(ast.Comma3Expr)))))
+	}
+	r.scope = outer
 	r.functions++
 }

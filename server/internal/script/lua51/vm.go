@@ -6,7 +6,7 @@
 package lua51
 
 import (
-	"context"
+	"math"
 	"runtime"
 	"runtime/metrics"
 
@@ -21,34 +21,39 @@ const (
 	maxNesting = 200       // of protected calls and coroutines
 	maxSlots   = 1 << 18   // values on the stack of one thread
 
-	// Nested threads share one Go stack, so only the first few may recurse as deeply as Lua allows.
-	deepThreads, deepCalls, shallowCalls = 4, 20_000, 1000
-
 	stepsPerCheck = 1 << 16
 	bytesPerStep  = 16
 )
 
+const errNesting = "C stack overflow"
+
 // A VM runs Lua. It is for one goroutine at a time.
 type VM struct {
+	// Globals must not change once a chunk has been compiled with them.
 	Globals Globals
 	// Poll is called about once a millisecond during a run. An error ends the run, and Lua cannot catch it.
 	Poll func() error
 
-	root       *lua.LState   // runs nothing; it holds the metatables of types
-	threads    []*lua.LState // for protected calls, by nesting
-	nesting    int
-	operators  map[string]*lua.LFunction
-	strict     *Table // the metatable of tables that have no missing keys
-	stringMeta *Table // as scripts see it
-	steps      int    // left until the next check
-	heap       uint64 // at the run's first check
-	current    *Coroutine
-	coroutines map[*Coroutine]struct{} // that have started and not ended
+	root        *lua.LState // runs nothing; it holds the metatables of types
+	guards      [maxNesting]*guard
+	nesting     int
+	operators   map[string]lua.LValue
+	strict      *Table // the metatable of tables that have no missing keys
+	stringMeta  *Table // as scripts see it
+	steps       int    // left until the next check
+	heap        uint64 // at the run's first check
+	memoryLimit uint64
+	integers    [256]lua.LValue // which need no allocation
+	current     *Coroutine
+	coroutines  map[*Coroutine]struct{} // that have started and not ended
 }
 
 // New returns a machine with empty, read-only globals.
 func New() *VM {
-	vm := &VM{root: newState(1), threads: make([]*lua.LState, maxNesting), coroutines: map[*Coroutine]struct{}{}}
+	vm := &VM{root: newState(1), memoryLimit: maxMemory, coroutines: map[*Coroutine]struct{}{}}
+	for i := range vm.integers {
+		vm.integers[i] = lua.LNumber(i)
+	}
 	vm.stringMeta = vm.Library(nil)
 	vm.installOperators()
 	vm.strict = vm.Library(Functions{"__index": missingGlobal})
@@ -56,30 +61,12 @@ func New() *VM {
 	return vm
 }
 
-func newState(calls int) *lua.LState {
-	return lua.NewState(lua.Options{
-		SkipOpenLibs: true, MinimizeStackMemory: true, CallStackSize: calls,
-		RegistrySize: 128, RegistryGrowStep: 4096, RegistryMaxSize: maxSlots,
-	})
-}
-
-func (vm *VM) newThread(calls int) *lua.LState {
-	thread := newState(calls)
-	thread.G = vm.root.G
-	thread.Panic = func(l *lua.LState) { Call{l, vm}.raiseFromInterpreter() }
-	thread.SetContext(&meter{context.Background(), vm})
-	return thread
-}
-
-// A meter counts instructions: the interpreter asks its context before each one.
-type meter struct {
-	context.Context
-	vm *VM
-}
-
-func (m *meter) Done() <-chan struct{} {
-	m.vm.Spend(1)
-	return nil
+// Value returns a number as a value.
+func (vm *VM) Value(n float64) lua.LValue {
+	if i := uint8(int64(n)); math.Float64bits(float64(i)) == math.Float64bits(n) {
+		return vm.integers[i]
+	}
+	return lua.LNumber(n)
 }
 
 // Spend accounts for work, in steps of about one instruction. It ends the run if that must stop.
@@ -99,8 +86,8 @@ func (vm *VM) check() {
 	}
 	if vm.heap == 0 {
 		vm.heap = HeapSize()
-	} else if HeapSize() > vm.heap+maxMemory {
-		if runtime.GC(); HeapSize() > vm.heap+maxMemory*3/4 { // with less room, it would only collect again
+	} else if HeapSize() > vm.heap+vm.memoryLimit {
+		if runtime.GC(); HeapSize() > vm.heap+vm.memoryLimit*3/4 { // with less room, it would only collect again
 			panic(&Error{Value: lua.LString("not enough memory: a script may use 1 GB")})
 		}
 	}
@@ -116,43 +103,18 @@ func HeapSize() uint64 {
 // Run calls f and passes its first result to use, which may call Lua too.
 func (vm *VM) Run(f *lua.LFunction, use func(Call, lua.LValue), args ...lua.LValue) *Error {
 	vm.steps, vm.heap = stepsPerCheck, 0
-	defer vm.endCoroutines()
+	defer vm.release()
 	return vm.protect(func(c Call) { use(c, c.Invoke(f, args...)) })
 }
 
-// protect runs body on a thread of its own, and abandons that thread after an
-// error. To catch one in place, gopher-lua cuts every closure off from its locals.
-func (vm *VM) protect(body func(Call)) (err *Error) {
-	at := vm.nesting
-	if at == maxNesting {
-		return &Error{Value: lua.LString("C stack overflow")}
+// release frees what only the run that has ended has needed.
+func (vm *VM) release() {
+	if len(vm.coroutines) > 0 {
+		for co := range vm.coroutines {
+			vm.end(co)
+		}
 	}
-	thread := vm.threads[at]
-	switch {
-	case thread != nil:
-	case at < deepThreads:
-		thread = vm.newThread(deepCalls)
-	default:
-		thread = vm.newThread(shallowCalls)
+	if vm.heap != 0 { // it was long, so its stacks may have grown
+		clear(vm.guards[deepThreads:])
 	}
-	vm.threads[at], vm.nesting = nil, at+1
-	defer func() { vm.nesting = at }()
-	defer Call{thread, vm}.catch(&err)
-	body(Call{thread, vm})
-	thread.SetTop(0)
-	vm.threads[at] = thread
-	return nil
-}
-
-// Protected calls the first of values with the others, and pushes the results unless it fails.
-func (c Call) Protected(values ...lua.LValue) *Error {
-	err := c.protect(func(inner Call) {
-		inner.Return(values...)
-		inner.L.Call(len(values)-1, lua.MultRet)
-		inner.L.XMoveTo(c.L, inner.Top())
-	})
-	if err != nil && err.Stop != nil {
-		panic(err)
-	}
-	return err
 }

@@ -50,7 +50,7 @@ var typeNames = [...]lua.LValue{
 	lua.LTThread: lua.LString("thread"), lua.LTTable: lua.LString("table"),
 }
 
-func integer(c call, n int) int { return c.Return(lua.LNumber(n)) }
+func integer(c call, n int) int { return c.ReturnNumber(float64(n)) }
 
 func assert(c call) int {
 	if lua.LVIsFalse(c.Any(1)) {
@@ -142,7 +142,7 @@ func next(c call) int {
 func nextElement(c call) int {
 	i := c.Int(2) + 1
 	if v := c.Table(1).At(i); v != lua.LNil {
-		return c.Return(lua.LNumber(i), v)
+		return c.Return(c.Value(float64(i)), v)
 	}
 	return 0
 }
@@ -179,7 +179,7 @@ func toNumber(c call) int {
 	base := c.IntOr(2, 10)
 	if base == 10 {
 		if n, ok := lua51.ToNumber(c.Any(1)); ok {
-			return c.Return(lua.LNumber(n))
+			return c.ReturnNumber(n)
 		}
 		return c.Return(lua.LNil)
 	}

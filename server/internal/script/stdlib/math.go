@@ -36,7 +36,7 @@ func mathLibrary(vm *lua51.VM) *lua51.Table {
 		"deg": func(x float64) float64 { return x / radiansPerDegree },
 		"rad": func(x float64) float64 { return x * radiansPerDegree },
 	} {
-		library[name] = func(c call) int { return c.Return(lua.LNumber(f(c.Number(1)))) }
+		library[name] = func(c call) int { return c.ReturnNumber(f(c.Number(1))) }
 	}
 	for name, f := range map[string]func(x, y float64) float64{"atan2": math.Atan2, "fmod": remainder, "mod": remainder, "pow": lua51.Pow} {
 		library[name] = func(c call) int { return c.Return(lua.LNumber(f(c.Number(1), c.Number(2)))) }
@@ -63,7 +63,7 @@ func extreme(beats func(n, best float64) bool) lua51.Function {
 				best = n
 			}
 		}
-		return c.Return(lua.LNumber(best))
+		return c.ReturnNumber(best)
 	}
 }
 

@@ -1,0 +1,104 @@
+package lua51
+
+import (
+	"context"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// Nested threads share one Go stack, so only the first few may recurse as deeply as Lua allows.
+const deepThreads, deepCalls, shallowCalls = 4, 20_000, 1000
+
+func newState(calls int) *lua.LState {
+	return lua.NewState(lua.Options{
+		SkipOpenLibs: true, MinimizeStackMemory: true, IncludeGoStackTrace: true, CallStackSize: calls,
+		RegistrySize: 128, RegistryGrowStep: 4096, RegistryMaxSize: maxSlots,
+	})
+}
+
+func (vm *VM) newThread(calls int) *lua.LState {
+	thread := newState(calls)
+	thread.G = vm.root.G
+	thread.Panic = func(l *lua.LState) { Call{l, vm}.raiseFromInterpreter() }
+	thread.SetContext(&meter{context.Background(), vm})
+	return thread
+}
+
+// A meter counts instructions: the interpreter asks its context before each one.
+type meter struct {
+	context.Context
+	vm *VM
+}
+
+func (m *meter) Done() <-chan struct{} {
+	m.vm.Spend(1)
+	return nil
+}
+
+// A guard is a thread for protected calls. Each nesting has its own, as
+// gopher-lua cuts every closure of a thread off from its locals after an error.
+type guard struct {
+	Call
+	entry *lua.LFunction
+	body  func(Call)
+	err   *Error
+}
+
+// unwound ends a protected call whose error is known. Its trace keeps gopher-lua from making one.
+var unwound = &lua.ApiError{StackTrace: "none"}
+
+func (vm *VM) newGuard(calls int) *guard {
+	g := &guard{Call: Call{vm.newThread(calls), vm}}
+	raise := g.L.Panic
+	g.entry = vm.Function(func(c Call) int {
+		c.L.Panic = raise // which PCall has replaced
+		if g.attempt(); g.err != nil {
+			c.L.Panic = func(*lua.LState) { panic(unwound) }
+			c.L.Error(lua.LNil, 0) // closures that outlive the call get their own copy of its locals
+		}
+		return 0
+	})
+	return g
+}
+
+func (g *guard) attempt() {
+	defer g.catch(&g.err)
+	g.body(g.Call)
+}
+
+// protect runs body, and returns what it throws.
+func (vm *VM) protect(body func(Call)) (thrown *Error) {
+	switch at := vm.nesting; {
+	case at == maxNesting:
+		return &Error{Value: lua.LString(errNesting)}
+	case vm.guards[at] != nil:
+	case at < deepThreads:
+		vm.guards[at] = vm.newGuard(deepCalls)
+	default:
+		vm.guards[at] = vm.newGuard(shallowCalls)
+	}
+	g := vm.guards[vm.nesting]
+	g.body = body
+	vm.nesting++
+	g.L.Push(g.entry)
+	err := g.L.PCall(0, 0, nil)
+	vm.nesting--
+	if err != nil && err != unwound {
+		panic(err)
+	}
+	thrown, g.body, g.err = g.err, nil, nil
+	return thrown
+}
+
+// Protected calls the first of values with the others, and pushes the results unless it fails.
+func (c Call) Protected(values ...lua.LValue) *Error {
+	err := c.protect(func(inner Call) {
+		inner.Return(values...)
+		inner.L.Call(len(values)-1, lua.MultRet)
+		inner.L.XMoveTo(c.L, inner.Top())
+	})
+	if err != nil && err.Stop != nil {
+		panic(err)
+	}
+	return err
+}
