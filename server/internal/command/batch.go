@@ -52,6 +52,8 @@ func (b *batch) read(input *resp.Framer, version Version, limit int) error {
 		b.requests = append(b.requests, request{cmd, words, start})
 		if cmd != nil && cmd.keys.step > 0 && cmd.keys.first < len(words) {
 			b.keys = append(b.keys, words[cmd.keys.first])
+		} else if cmd != nil && cmd.is(noMandatoryKeys) && len(words) > firstScriptKey {
+			b.keys = append(b.keys, words[firstScriptKey])
 		}
 	}
 	return nil

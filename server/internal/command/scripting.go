@@ -7,7 +7,9 @@ import (
 // runsScript are the flags of EVAL and its like, whose keys are scriptKeys.
 const runsScript = noScript | stale | skipMonitor | noMandatoryKeys | untracked
 
-var scriptKeys = noKeys.counted(2, 1)
+const firstScriptKey = 3
+
+var scriptKeys = noKeys.counted(firstScriptKey-1, 1)
 
 func init() {
 	register("scripting", []row{
