@@ -13,29 +13,38 @@ const (
 	setField = "HSETEX <key> PX 3600000 FIELDS 1 field <32B>"
 )
 
-var setAndGet = []load{{"SET PX", setKey}, {"GET", "GET <key>"}}
+var (
+	onStrings = []load{{"SET PX", setKey}, {"GET", "GET <key>"}, {"PTTL", "PTTL <key>"}, {"PEXPIRE", "PEXPIRE <key> 3600000"}}
+	setAndGet = onStrings[:2]
+)
 
 func keys(n int, s shape, loads ...load) group {
 	return group{name: count(n) + " keys", among: n, shape: s, data: []fill{{n, setKey}}, loads: loads}
 }
 
+func fieldRenewal(n int) group {
+	g := keys(n, deep, load{"HGETEX PX", "HGETEX <key> PX 3600000 FIELDS 1 field"})
+	g.data = []fill{{n, setField}}
+	return g
+}
+
 func (b *bench) pipelined() {
 	for _, n := range []int{5_000, 100_000, 500_000} {
-		strings := keys(n, deep, slices.Concat(setAndGet, []load{{"PTTL", "PTTL <key>"}, {"PEXPIRE", "PEXPIRE <key> 3600000"}})...)
-		hashes := keys(n, deep, load{"HGETEX PX", "HGETEX <key> PX 3600000 FIELDS 1 field"})
-		hashes.data = []fill{{n, setField}}
-		printCosts("Pipelined, "+strings.name, b.programs, b.compare(b.programs, strings, hashes))
+		strings := keys(n, deep, onStrings...)
+		printCosts("Pipelined, "+strings.name, b.programs, b.compare(b.programs, strings, fieldRenewal(n)))
 	}
 }
 
-func (b *bench) unpipelined() {
+func (b *bench) unpipelined() { b.printRates("Without pipelining", b.programs) }
+
+func (b *bench) printRates(title string, programs []program) {
 	one, fifty := keys(100_000, single, setAndGet...), keys(100_000, shape{50, 1}, setAndGet...)
 	one.name, fifty.name = "1 client", "50 clients"
 	var rows [][]string
-	for _, r := range b.compare(b.programs, one, fifty) {
+	for _, r := range b.compare(programs, one, fifty) {
 		rows = append(rows, row(r.name, r.rate, r.rate[0]/slices.Max(r.rate[1:])))
 	}
-	printTable("Without pipelining", header("Requests a second", b.programs), rows)
+	printTable(title, header("Requests a second", programs), rows)
 }
 
 // lua returns the fill that loads a script, and the command that calls it.
@@ -43,10 +52,12 @@ func lua(source, keysAndArguments string) (fill, string) {
 	return fill{1, "SCRIPT LOAD '" + source + "'"}, fmt.Sprintf("EVALSHA %x %s", sha1.Sum([]byte(source)), keysAndArguments)
 }
 
-func (b *bench) lua() {
+func (b *bench) lua() { printCosts("Lua", b.programs, b.compare(b.programs, lockRenewal())) }
+
+func lockRenewal() group {
 	script, call := lua(`if redis.call("GET", KEYS[1]) == ARGV[1] then return redis.call("PEXPIRE", KEYS[1], ARGV[2]) end
 		return redis.error_reply("not the owner")`, "1 <key> <32B> 3600000")
 	g := keys(100_000, deep, load{"Compare and PEXPIRE", call})
 	g.data = append(g.data, script)
-	printCosts("Lua", b.programs, b.compare(b.programs, g))
+	return g
 }

@@ -14,6 +14,7 @@ import (
 	"os"
 	"os/signal"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -29,6 +30,7 @@ type section struct {
 }
 
 var sections = []section{
+	{"sweeps", (*bench).sweeps, 0},
 	{"pipelined", (*bench).pipelined, 200 * time.Millisecond},
 	{"unpipelined", (*bench).unpipelined, 200 * time.Millisecond},
 	{"memory", (*bench).memory, 0},
@@ -36,6 +38,10 @@ var sections = []section{
 	{"types", (*bench).types, 100 * time.Millisecond},
 	{"growth", (*bench).growth, 20 * time.Millisecond},
 	{"lua", (*bench).lua, 200 * time.Millisecond},
+	{"ordered", (*bench).ordered, 100 * time.Millisecond},
+	{"miniredis", (*bench).miniredis, 100 * time.Millisecond},
+	{"fixture", (*bench).fixture, 200 * time.Millisecond},
+	{"interfaces", (*bench).interfaces, 50 * time.Millisecond},
 	{"corners", (*bench).corners, 40 * time.Millisecond},
 }
 
@@ -45,6 +51,7 @@ type bench struct {
 	match    *regexp.Regexp
 	quick    bool
 	turn     time.Duration
+	charts   string    // the directory for the sweep lab's, if they are wanted
 	dir      string    // temporary
 	programs []program // sellby, Redis, Valkey
 	failures []error   // of single rows, which do not stop the run
@@ -65,6 +72,7 @@ func run() (err error) {
 	only := pflag.StringSlice("only", names, "sections to run")
 	match := pflag.String("match", "", "measure only the rows whose name matches this `regexp`, in any letter case")
 	quick := pflag.Bool("quick", false, "fewer and shorter rounds, and a tenth of the largest sizes")
+	charts := pflag.String("charts", "", "write the sweep lab's charts as SVG files into this `directory`")
 	pflag.Parse()
 	for _, name := range *only {
 		if !slices.Contains(names, name) {
@@ -77,7 +85,7 @@ func run() (err error) {
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
 	defer stop()
-	b := &bench{ctx: ctx, quick: *quick}
+	b := &bench{ctx: ctx, quick: *quick, charts: *charts}
 	if b.match, err = regexp.Compile("(?i)" + *match); err != nil {
 		return err
 	}
@@ -85,6 +93,7 @@ func run() (err error) {
 		return err
 	}
 	defer os.RemoveAll(b.dir)
+	printMachine()
 	if err := b.findPrograms(); err != nil {
 		return err
 	}
@@ -100,6 +109,15 @@ func run() (err error) {
 		fmt.Fprintf(os.Stderr, "(%s took %v)\n", s.name, time.Since(start).Round(time.Second))
 	}
 	return errors.Join(b.failures...)
+}
+
+func printMachine() {
+	model := "unknown CPU"
+	cpus, _ := os.ReadFile("/proc/cpuinfo")
+	if m := regexp.MustCompile(`model name\s*: (.*)`).FindSubmatch(cpus); m != nil {
+		model = string(m[1])
+	}
+	fmt.Printf("- %s, %d cores, %s/%s, %s\n", model, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
 }
 
 // pick returns what a full run uses, or what a quick one does.

@@ -16,17 +16,22 @@ type trial struct {
 
 const settle = 3 * time.Second
 
-func (b *bench) memory() {
-	n := b.million()
+func footprints(n int) []trial {
 	many := count(n)
-	var rows [][]string
-	for _, t := range []trial{
+	return []trial{
 		{[]string{"Resident bytes a key with a TTL, " + many + " keys", "CPU of an idle server that holds them, µs a second"},
 			func(s server) ([]float64, error) { return footprint(s, fill{n, setKey}) }},
 		{[]string{"Resident bytes a field with a TTL, " + many + " fields, ten to a hash"},
 			func(s server) ([]float64, error) {
 				return footprint(s, fill{n, "HSETEX <key/10> PX 3600000 FIELDS 1 field:<i%10> <32B>"})
 			}},
+	}
+}
+
+func (b *bench) memory() {
+	n := b.million()
+	many := count(n)
+	b.printTrials("Memory and waits", b.programs, append(footprints(n), []trial{
 		{[]string{fmt.Sprintf("Resident MB %v after %s keys have expired", settle, many)},
 			func(s server) ([]float64, error) { return leftOver(s, n) }},
 		{[]string{"Longest wait while the table grows to " + count(4*n) + " keys, ms"},
@@ -41,13 +46,18 @@ func (b *bench) memory() {
 			func(s server) ([]float64, error) {
 				return waitInExpiry(s, fill{n, "HSET big <key> <32B>"}, fill{1, "PEXPIREAT big %d"})
 			}},
-	} {
-		figures := b.try(b.programs, t)
+	}...)...)
+}
+
+func (b *bench) printTrials(title string, programs []program, trials ...trial) {
+	var rows [][]string
+	for _, t := range trials {
+		figures := b.try(programs, t)
 		for i := range figures {
 			rows = append(rows, row(t.names[i], figures[i], lead(figures[i])))
 		}
 	}
-	printTable("Memory and waits", header("Less is better", b.programs), rows)
+	printTable(title, header("Less is better", programs), rows)
 }
 
 // try returns a trial's figures by name and program, or none if it is left out or fails.

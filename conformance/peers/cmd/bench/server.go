@@ -51,6 +51,7 @@ func (b *bench) findPrograms() error {
 func (b *bench) output(program string, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(b.ctx, program, args...)
 	cmd.Stderr = os.Stderr
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // so that the lab stops its own server
 	out, err := cmd.Output()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w\n%s", cmd, err, out)

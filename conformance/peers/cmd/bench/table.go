@@ -40,13 +40,18 @@ func times(ratio float64) string {
 	return figure(ratio) + "x"
 }
 
-// row has figures between a name and a ratio.
-func row(name string, values []float64, ratio float64) []string {
+// figureRow has figures after a name.
+func figureRow(name string, values []float64) []string {
 	cells := []string{name}
 	for _, v := range values {
 		cells = append(cells, figure(v))
 	}
-	return append(cells, times(ratio))
+	return cells
+}
+
+// row has figures between a name and a ratio.
+func row(name string, values []float64, ratio float64) []string {
+	return append(figureRow(name, values), times(ratio))
 }
 
 // lead is how many times the first cost fits into the least of the others.
