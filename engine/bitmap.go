@@ -51,6 +51,35 @@ func (b bitmap) setWord(index int64, word uint64) {
 	copy(b[index:], padded[:])
 }
 
+// A block is as many bytes as one turn of a loop takes, since the compiler unrolls no loop.
+type block [blockSize]byte
+
+const blockSize = 32
+
+// word returns eight bytes, in the processor's order.
+func (b *block) word(at int) uint64 { return binary.NativeEndian.Uint64(b[at:]) }
+
+// blocks returns a view of all but the last few bytes.
+func (b bitmap) blocks() []block {
+	if len(b) < blockSize {
+		return nil
+	}
+	return unsafe.Slice((*block)(b), len(b)/blockSize)
+}
+
+// count returns the number of bits that are set.
+func (b bitmap) count() (n int64) {
+	blocks := b.blocks()
+	for i := range blocks {
+		x := &blocks[i]
+		n += int64(bits.OnesCount64(x.word(0)) + bits.OnesCount64(x.word(8)) + bits.OnesCount64(x.word(16)) + bits.OnesCount64(x.word(24)))
+	}
+	for _, last := range b[len(blocks)*blockSize:] {
+		n += int64(bits.OnesCount8(last))
+	}
+	return n
+}
+
 // within keeps those bits of the word that starts at an offset that lie in a half-open range.
 func within(word uint64, offset, from, to int64) uint64 {
 	const ones = ^uint64(0)
@@ -135,7 +164,7 @@ func (r BitRange) resolve(length int) (from, to int64) {
 }
 
 // BitCount returns the number of bits that are set in a part of a string.
-func (db *DB) BitCount(key string, part BitRange) (count int64, err error) {
+func (db *DB) BitCount(key string, part BitRange) (int64, error) {
 	ks := db.lock()
 	defer db.unlock()
 	text, err := ks.text(key)
@@ -143,10 +172,12 @@ func (db *DB) BitCount(key string, part BitRange) (count int64, err error) {
 		return 0, err
 	}
 	from, to := part.resolve(len(text))
-	for b, offset := bitmapOf(text), from&^7; offset < to; offset += 64 {
-		count += int64(bits.OnesCount64(within(b.word(offset>>3), offset, from, to)))
+	if from >= to {
+		return 0, err
 	}
-	return count, err
+	b := bitmapOf(text)[from>>3 : (to+7)>>3]
+	before, after := b[0]&^(0xff>>(from&7)), b[len(b)-1]&^(0xff<<(-to&7))
+	return b.count() - int64(bits.OnesCount8(before)+bits.OnesCount8(after)), nil
 }
 
 // BitPos returns the offset of the first bit with a value in a part of a

@@ -1,6 +1,11 @@
 package engine
 
-import "unsafe"
+import (
+	"crypto/subtle"
+	"encoding/binary"
+	"slices"
+	"unsafe"
+)
 
 // A BitOperator combines strings bit by bit.
 type BitOperator uint8
@@ -39,33 +44,78 @@ func (op BitOperator) check(sources int) error {
 	return nil
 }
 
-// word combines the sources' words at an index.
-func (op BitOperator) word(sources []bitmap, index int64) uint64 {
-	first := sources[0].word(index)
-	all, odd := first, first
-	var others, several uint64
-	for _, source := range sources[1:] {
-		word := source.word(index)
-		several |= (first | others) & word
-		all, odd, others = all&word, odd^word, others|word
-	}
+// apply fills result, which is as long as the longest source.
+func (op BitOperator) apply(result bitmap, sources []bitmap) {
+	first, others := sources[0], sources[1:]
+	start := func(with bitmap) { clear(result[copy(result, with):]) }
 	switch op {
-	case BitAnd:
-		return all
-	case BitOr:
-		return first | others
-	case BitXor:
-		return odd
 	case BitNot:
-		return ^first
-	case BitDiff:
-		return first &^ others
-	case BitDiff1:
-		return others &^ first
-	case BitAndOr:
-		return first & others
+		start(first)
+		for index := int64(0); index < int64(len(result)); index += 8 {
+			result.setWord(index, ^result.word(index))
+		}
+	case BitDiff1, BitAndOr:
+		start(others[0])
+		result.fold(BitOr, others[1:]...)
+		if op == BitDiff1 {
+			result.fold(BitDiff, first)
+		} else {
+			result.fold(BitAnd, first)
+		}
+	case BitOne:
+		start(first)
+		several, again := make(bitmap, len(result)), slices.Clone(result)
+		for _, source := range others {
+			again.fold(BitAnd, source)
+			several.fold(BitOr, again)
+			result.fold(BitOr, source)
+			copy(again, result)
+		}
+		result.fold(BitDiff, several)
+	default:
+		start(first)
+		result.fold(op, others...)
 	}
-	return (first | others) &^ several
+}
+
+// fold combines b with each of some bitmaps that are no longer, by BitAnd, BitOr, BitXor or BitDiff.
+func (b bitmap) fold(op BitOperator, others ...bitmap) {
+	for _, other := range others {
+		whole := len(other) - len(other)%blockSize
+		op.foldBlocks(b[:whole], other[:whole])
+		var tail, otherTail block
+		copy(tail[:], b[whole:])
+		copy(otherTail[:], other[whole:])
+		op.foldBlocks(tail[:], otherTail[:])
+		if end := whole + copy(b[whole:], tail[:]); op == BitAnd {
+			clear(b[end:])
+		}
+	}
+}
+
+func (op BitOperator) foldBlocks(b, other bitmap) {
+	if op == BitXor {
+		subtle.XORBytes(b, b, other)
+		return
+	}
+	// Flipping the bits that go in and come out makes the other two of AND.
+	var flip, flipOther uint64
+	if op != BitAnd {
+		flipOther = ^flipOther
+	}
+	if op == BitOr {
+		flip = ^flip
+	}
+	x, y := b.blocks(), other.blocks()[:len(b)/blockSize]
+	for i := range x {
+		and := func(at int) {
+			binary.NativeEndian.PutUint64(x[i][at:], (x[i].word(at)^flip)&(y[i].word(at)^flipOther)^flip)
+		}
+		and(0)
+		and(8)
+		and(16)
+		and(24)
+	}
 }
 
 // BitOp makes a key hold the combination of strings, with no TTL, and returns
@@ -85,10 +135,8 @@ func (db *DB) BitOp(op BitOperator, to string, keys ...string) (int, error) {
 		}
 		sources[i], length = bitmapOf(text), max(length, len(text))
 	}
-	result := make(bitmap, length)
-	for index := int64(0); index < int64(length); index += 8 {
-		result.setWord(index, op.word(sources, index))
-	}
+	result := ks.e.scratch.bits.take(length)[:length]
+	op.apply(result, sources)
 	if old := ks.peek(to); length > 0 {
 		ks.put(old, to, unsafe.String(&result[0], length), nil, never)
 		ks.notify(ClassString, "set", to)

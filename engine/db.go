@@ -2,7 +2,9 @@ package engine
 
 import (
 	"strings"
+	"weak"
 
+	"github.com/sellby-dev/sellby/engine/internal/hll"
 	"github.com/sellby-dev/sellby/engine/internal/table"
 )
 
@@ -52,34 +54,23 @@ func (db *DB) result(s string) string {
 
 // scratch holds the slices that lending handles return, and other buffers that are reused.
 type scratch struct {
-	strings  []string
-	values   []Value
-	flags    []bool
-	pairs    []Pair
-	scored   []Scored
-	scores   []Score
-	ttls     []TTL
-	outcomes []FieldOutcome
-	fields   []string
-	objects  []table.Object
-	entries  entryList
-	sketch   []byte
-	digits   [20]byte
-	warmth   byte
-}
-
-// A larger buffer is not kept for reuse: it would pin the memory of one big reply.
-const maxScratch = 1024
-
-// results returns an empty slice with room for n results, reusing buffer if the handle lends.
-func results[T any](db *DB, buffer *[]T, n int) []T {
-	if !db.lending || n > maxScratch {
-		return make([]T, 0, n)
-	}
-	if cap(*buffer) < n {
-		*buffer = make([]T, 0, min(2*n, maxScratch))
-	}
-	return (*buffer)[:0]
+	strings   buffer[string]
+	values    buffer[Value]
+	flags     buffer[bool]
+	pairs     buffer[Pair]
+	scored    buffer[Scored]
+	scores    buffer[Score]
+	ttls      buffer[TTL]
+	outcomes  buffer[FieldOutcome]
+	fields    []string
+	objects   []table.Object
+	entries   weak.Pointer[entryList]
+	bits      buffer[byte]
+	union     weak.Pointer[hll.Union]
+	sightings buffer[sighting]
+	sketch    []byte
+	digits    [20]byte
+	warmth    byte
 }
 
 // A Value is a string that may be missing.

@@ -70,8 +70,8 @@ func (db *DB) PFCount(keys ...string) (int64, error) {
 	if len(keys) == 1 {
 		return ks.countSketch(keys[0])
 	}
-	var union hll.Union
-	if err := ks.includeSketches(&union, keys...); err != nil {
+	union, err := ks.uniteSketches(keys...)
+	if err != nil {
 		return 0, err
 	}
 	return union.Count(), nil
@@ -86,7 +86,7 @@ func (ks *keyspace) countSketch(key string) (int64, error) {
 	if count, ok := s.Cached(); ok {
 		return count, nil
 	}
-	var union hll.Union
+	union := ks.emptyUnion()
 	if !union.Include(s) {
 		return 0, ErrCorruptHyperLogLog
 	}
@@ -96,25 +96,33 @@ func (ks *keyspace) countSketch(key string) (int64, error) {
 	return count, nil
 }
 
-func (ks *keyspace) includeSketches(union *hll.Union, keys ...string) error {
+// emptyUnion returns one that holds until the next call.
+func (ks *keyspace) emptyUnion() *hll.Union {
+	union := revive(&ks.e.scratch.union)
+	*union = hll.Union{}
+	return union
+}
+
+func (ks *keyspace) uniteSketches(keys ...string) (*hll.Union, error) {
+	union := ks.emptyUnion()
 	for _, key := range keys {
 		s, err := sketchOf(ks.read(key, TypeString))
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if s != nil && !union.Include(s) {
-			return ErrCorruptHyperLogLog
+			return nil, ErrCorruptHyperLogLog
 		}
 	}
-	return nil
+	return union, nil
 }
 
 // PFMerge adds the elements of other HyperLogLogs to one, keeping its TTL. It creates a missing key.
 func (db *DB) PFMerge(key string, sources ...string) error {
 	ks := db.lock()
 	defer db.unlock()
-	var union hll.Union
-	if err := ks.includeSketches(&union, append([]string{key}, sources...)...); err != nil {
+	union, err := ks.uniteSketches(append([]string{key}, sources...)...)
+	if err != nil {
 		return err
 	}
 	it, header := ks.peek(key), hll.Sketch(hll.Empty)

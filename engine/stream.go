@@ -88,20 +88,14 @@ type entryList struct {
 	batches []StreamBatch
 }
 
-// gather returns an empty list. Defer its recycle.
+// gather returns an empty list, which is the last one again if the handle lends.
 func (db *DB) gather() *entryList {
 	if !db.lending {
 		return new(entryList)
 	}
-	return &db.e.scratch.entries
-}
-
-// recycle readies a list for reuse, once its contents have been taken as a result.
-func (l *entryList) recycle() {
-	if max(cap(l.entries), cap(l.fields), cap(l.batches)) > maxScratch {
-		*l = entryList{}
-	}
+	l := revive(&db.e.scratch.entries)
 	l.entries, l.fields, l.batches = l.entries[:0], l.fields[:0], l.batches[:0]
+	return l
 }
 
 func (db *DB) addEntry(l *entryList, e stream.Entry) {

@@ -30,7 +30,6 @@ func (db *DB) XClaim(key, group, consumer string, options XClaimOptions, ids ...
 		g.LastID = options.LastID
 	}
 	c, l := ks.courierFor(g, consumer), db.gather()
-	defer l.recycle()
 	for _, id := range ids {
 		db.claim(l, c, id, &options)
 	}
@@ -96,7 +95,6 @@ func (db *DB) XAutoClaim(key, group, consumer string, options XAutoClaimOptions)
 		return result, err
 	}
 	c, l := ks.courierFor(g, consumer), db.gather()
-	defer l.recycle()
 	count, each := cmp.Or(options.Count, 100), XClaimOptions{MinIdle: options.MinIdle, JustID: options.JustID}
 	d := g.Pending.Ceiling(options.From)
 	for seen := 0; d != nil && seen/10 < count && len(l.entries)+len(result.Deleted) < count; seen++ {

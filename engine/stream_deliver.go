@@ -67,7 +67,6 @@ func (db *DB) XReadGroup(group, consumer string, options XReadGroupOptions, curs
 		groups = append(groups, g)
 	}
 	l := db.gather()
-	defer l.recycle()
 	for i, cursor := range cursors {
 		c, first, batch := ks.courierFor(groups[i], consumer), len(l.entries), StreamBatch{Key: cursor.Key}
 		if cursor.After != Undelivered {

@@ -197,7 +197,6 @@ func (db *DB) streamInfo(key string, listed int) (StreamInfo, error) {
 		return StreamInfo{}, err
 	}
 	d, l := s.deduplicating(ks.e.now), db.gather()
-	defer l.recycle()
 	info := StreamInfo{
 		Length: s.Len(), Nodes: s.Nodes(), Groups: s.groups.Len(),
 		FirstID: s.Oldest(), LastID: s.LastID, MaxDeleted: s.MaxDeleted, EntriesAdded: s.Added,

@@ -31,7 +31,6 @@ func (db *DB) streamRange(key string, from, to StreamID, count int, reverse bool
 		return nil, err
 	}
 	l := db.gather()
-	defer l.recycle()
 	add := func(e stream.Entry) bool {
 		db.addEntry(l, e)
 		return len(l.entries) != count
@@ -77,7 +76,6 @@ func (db *DB) XRead(count int, cursors ...StreamCursor) ([]StreamBatch, error) {
 	ks := db.lock()
 	defer db.unlock()
 	l := db.gather()
-	defer l.recycle()
 	for _, cursor := range cursors {
 		s, err := reading[*streamValue](ks, cursor.Key)
 		if err != nil {

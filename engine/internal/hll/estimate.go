@@ -51,21 +51,6 @@ func (u *Union) Count() int64 {
 	return math.MaxInt64
 }
 
-// histogram counts the registers of each rank. Most of a small sketch is zeros, which it takes eight at a time.
-func (u *Union) histogram() (withRank [registerMask + 1]int) {
-	for index := 0; index < registerCount; index += 8 {
-		ranks := u.ranks[index : index+8]
-		if binary.LittleEndian.Uint64(ranks) == 0 {
-			withRank[0] += len(ranks)
-			continue
-		}
-		for _, rank := range ranks {
-			withRank[rank&registerMask]++
-		}
-	}
-	return withRank
-}
-
 // sigma corrects for the share x of registers that are still zero.
 func sigma(x float64) float64 {
 	if x == 1 {

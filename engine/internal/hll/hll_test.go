@@ -17,6 +17,25 @@ func unionOf(t *testing.T, sketches ...Sketch) *Union {
 	return &u
 }
 
+func ranksOf(u *Union) (ranks [registerCount]uint8) {
+	for i := range ranks {
+		ranks[i] = u.registers().register(i)
+	}
+	return ranks
+}
+
+func TestUnionKeepsTheGreaterOfEveryPairOfRanks(t *testing.T) {
+	var a, b Union
+	var want [registerCount]uint8
+	for i, pair := range rand.New(rand.NewPCG(1, 0)).Perm(registerCount) {
+		x, y := uint8(pair&registerMask), uint8(pair>>registerBits&registerMask)
+		a.registers().setRegister(i, x)
+		b.registers().setRegister(i, y)
+		want[i] = max(x, y)
+	}
+	assert.Equal(t, want, ranksOf(unionOf(t, a.dense(Sketch(Empty)), b.dense(Sketch(Empty)))))
+}
+
 func TestSketchBehavesAsAnArrayOfMaxima(t *testing.T) {
 	for seed, spread := range []int{12, 300, registerCount} { // crowded registers make runs split and join
 		rng, s := rand.New(rand.NewPCG(uint64(seed), 0)), Sketch(Empty)
@@ -33,8 +52,8 @@ func TestSketchBehavesAsAnArrayOfMaxima(t *testing.T) {
 			require.True(t, s.Dense() || len(s) <= maxSparseSize)
 			if want[index] = max(want[index], rank); step%50 == 49 {
 				u := unionOf(t, s)
-				require.Equal(t, string(want[:]), string(u.ranks[:]))
-				require.Equal(t, u, unionOf(t, s, u.Sketch(s)))
+				require.Equal(t, want, ranksOf(u))
+				require.Equal(t, want, ranksOf(unionOf(t, u.Sketch(s))))
 			}
 		}
 		assert.Len(t, s, MaxSize)
@@ -74,8 +93,8 @@ func TestDamagedSketchIsReportedOrStillWorks(t *testing.T) {
 func TestSaturatedSketchHasAPositiveCount(t *testing.T) {
 	for _, rank := range []uint8{maxRank, registerMask} {
 		var u Union
-		for i := range u.ranks {
-			u.ranks[i] = rank
+		for i := range registerCount {
+			u.registers().setRegister(i, rank)
 		}
 		assert.Positive(t, u.Count())
 	}

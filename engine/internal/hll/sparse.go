@@ -68,7 +68,7 @@ func (s Sketch) raiseSparse(index int, rank uint8) (_ Sketch, changed, ok bool) 
 		}
 		return slices.Replace(s, at, next, split...).coalesce(previous), true, true
 	}
-	var u Union
+	u := new(Union)
 	if !u.Include(s) {
 		return s, false, false
 	}
@@ -101,7 +101,7 @@ func (u *Union) includeSparse(s Sketch) bool {
 			return false
 		}
 		for i := index; r.rank > 0 && i < index+r.length; i++ {
-			u.ranks[i] = max(u.ranks[i], r.rank)
+			u.registers().setRegister(i, max(u.registers().register(i), r.rank))
 		}
 		index += r.length
 	}
@@ -110,11 +110,20 @@ func (u *Union) includeSparse(s Sketch) bool {
 
 func (u *Union) sparse(header Sketch) Sketch {
 	s, r := slices.Clone(header[:headerSize]), run{}
-	for _, rank := range u.ranks[:] {
+	extend := func(rank uint8, length int) {
 		if rank != r.rank {
 			s, r = r.appendTo(s), run{rank, 0}
 		}
-		r.length++
+		r.length += length
+	}
+	for i := range octetCount {
+		octet, left := octetOf(octetAt(&u.bytes, i)), 8
+		for ; octet != 0; octet, left = octet>>registerBits, left-1 {
+			extend(uint8(octet&registerMask), 1)
+		}
+		if left > 0 {
+			extend(0, left)
+		}
 	}
 	return r.appendTo(s)
 }

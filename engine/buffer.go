@@ -1,0 +1,42 @@
+package engine
+
+import "weak"
+
+// A longer slice is kept only until the next garbage collection, so that one big reply pins no memory.
+const maxScratch = 1024
+
+// A buffer keeps a slice for reuse.
+type buffer[T any] struct {
+	small []T
+	large weak.Pointer[[]T]
+}
+
+// take returns an empty slice with room for n elements, which holds until the next take.
+func (b *buffer[T]) take(n int) []T {
+	kept := &b.small
+	if n > maxScratch {
+		kept = revive(&b.large)
+	}
+	if cap(*kept) < n {
+		*kept = make([]T, 0, n+min(n, maxScratch))
+	}
+	return (*kept)[:0]
+}
+
+// revive returns what a weak pointer points to, which is a new zero value once the last has been collected.
+func revive[T any](p *weak.Pointer[T]) *T {
+	value := p.Value()
+	if value == nil {
+		value = new(T)
+		*p = weak.Make(value)
+	}
+	return value
+}
+
+// results returns an empty slice with room for n results, reusing a buffer if the handle lends.
+func results[T any](db *DB, b *buffer[T], n int) []T {
+	if !db.lending {
+		return make([]T, 0, n)
+	}
+	return b.take(n)
+}

@@ -1,0 +1,97 @@
+package hll
+
+import "encoding/binary"
+
+// An octet is eight registers of a dense sketch, in the low bits of a word.
+const (
+	octetSize  = registerBits // in bytes
+	octetMask  = 1<<(8*octetSize) - 1
+	octetCount = registerCount / 8
+)
+
+func octetOf(b []byte) uint64 {
+	return uint64(binary.LittleEndian.Uint32(b)) | uint64(binary.LittleEndian.Uint16(b[4:]))<<32
+}
+
+// maxOfOctets compares eight pairs of registers at once.
+func maxOfOctets(a, b uint64) uint64 {
+	const tops = octetMask / registerMask << (registerBits - 1)
+	// Where the top bits differ they decide, and elsewhere a subtraction of the other bits does.
+	differ, lowNotLess := a^b, (a|tops)-(b&^tops)
+	notLess := (lowNotLess ^ (lowNotLess^a)&differ) & tops
+	return b ^ differ&(notLess<<1-notLess>>(registerBits-1))
+}
+
+// A Union is the registers of any number of sketches together. The zero Union is of none.
+type Union struct {
+	bytes          [MaxSize]byte // laid out as a dense sketch
+	used, hasDense bool
+}
+
+func (u *Union) registers() Sketch { return u.bytes[:] }
+
+func octetAt(s *[MaxSize]byte, i int) []byte { return s[headerSize+i*octetSize:][:octetSize] }
+
+// Include adds a sketch, and reports false if it is corrupt.
+func (u *Union) Include(s Sketch) bool {
+	first := !u.used
+	if u.used = true; !s.Dense() {
+		return u.includeSparse(s)
+	}
+	other := (*[MaxSize]byte)(s)
+	if u.hasDense = true; first {
+		u.bytes = *other
+		return true
+	}
+	for i := range octetCount {
+		own := octetAt(&u.bytes, i)
+		greater := maxOfOctets(octetOf(own), octetOf(octetAt(other, i)))
+		binary.LittleEndian.PutUint32(own, uint32(greater))
+		binary.LittleEndian.PutUint16(own[4:], uint16(greater>>32))
+	}
+	return true
+}
+
+// histogram counts the registers of each rank.
+func (u *Union) histogram() (withRank [registerMask + 1]int) {
+	// Neighbours are often equal, so each place in an octet has its own counters, and none waits for the last.
+	var counters [8][registerMask + 1]uint32
+	for i := range octetCount {
+		octet := octetOf(octetAt(&u.bytes, i))
+		if octet == 0 { // as most are in a small sketch
+			withRank[0] += 8
+			continue
+		}
+		counters[0][octet&registerMask]++
+		counters[1][octet>>6&registerMask]++
+		counters[2][octet>>12&registerMask]++
+		counters[3][octet>>18&registerMask]++
+		counters[4][octet>>24&registerMask]++
+		counters[5][octet>>30&registerMask]++
+		counters[6][octet>>36&registerMask]++
+		counters[7][octet>>42&registerMask]++
+	}
+	for place := range counters {
+		for rank, n := range &counters[place] {
+			withRank[rank] += int(n)
+		}
+	}
+	return withRank
+}
+
+// Sketch encodes the union behind the header of another sketch, sparsely if all
+// its parts were and it fits. A dense result is the Union's own bytes.
+func (u *Union) Sketch(header Sketch) Sketch {
+	if !u.hasDense {
+		if s := u.sparse(header); len(s) <= maxSparseSize {
+			return s
+		}
+	}
+	return u.dense(header)
+}
+
+func (u *Union) dense(header Sketch) Sketch {
+	copy(u.bytes[:], header[:headerSize])
+	u.bytes[encodingAt] = dense
+	return u.bytes[:]
+}
