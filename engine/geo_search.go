@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/sellby-dev/sellby/engine/internal/geohash"
 	"github.com/sellby-dev/sellby/engine/internal/zset"
@@ -115,31 +114,45 @@ func (ks *keyspace) searchPlaces(key string, q *GeoQuery) ([]GeoMatch, error) {
 	if q.ByBox {
 		area = geohash.Box(center, q.Width*unit, q.Height*unit)
 	}
-	var matches []GeoMatch
+	found := ks.e.scratch.sightings.take(min(z.Len(), maxScratch))
 search:
 	for _, span := range area.Spans() {
 		for e := range z.Range(z.belowScore(span.Min, false), z.belowScore(span.Max, false)) {
-			point := geohash.Decode(e.Score)
-			if distance, inside := area.Locate(point); inside {
-				matches = append(matches, GeoMatch{Place{e.Member, Point(point)}, e.Score, distance / unit})
+			if distance, inside := area.Locate(geohash.Decode(e.Score)); inside {
+				found = append(found, sighting{e, distance / unit, len(found)})
 			}
-			if q.Any && len(matches) == q.Count {
+			if q.Any && len(found) == q.Count {
 				break search
 			}
 		}
 	}
-	return q.arrange(matches), nil
+	found = q.arrange(found)
+	matches := make([]GeoMatch, len(found))
+	for i, s := range found {
+		matches[i] = GeoMatch{Place{s.Member, Point(geohash.Decode(s.Score))}, s.Score, s.distance}
+	}
+	return matches, nil
 }
 
-// arrange sorts matches and cuts them to the count.
-func (q *GeoQuery) arrange(matches []GeoMatch) []GeoMatch {
-	if q.Sorted || q.Count > 0 && !q.Any {
-		slices.SortStableFunc(matches, func(a, b GeoMatch) int {
-			if q.Order == Descending {
-				return cmp.Compare(b.Distance, a.Distance)
-			}
-			return cmp.Compare(a.Distance, b.Distance)
-		})
+// A sighting is a place in the area of a search.
+type sighting struct {
+	zset.Entry
+	distance float64
+	number   int // in the order of finding, which settles ties
+}
+
+// arrange sorts sightings and cuts them to the count.
+func (q *GeoQuery) arrange(found []sighting) []sighting {
+	if !q.Sorted && (q.Count == 0 || q.Any) {
+		return found
 	}
-	return matches[:min(len(matches), cmp.Or(q.Count, len(matches)))]
+	return top(found, cmp.Or(q.Count, len(found)), func(a, b sighting) int {
+		switch {
+		case a.distance == b.distance:
+			return a.number - b.number
+		case a.distance < b.distance == (q.Order == Ascending):
+			return -1
+		}
+		return 1
+	})
 }

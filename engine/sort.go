@@ -84,10 +84,10 @@ func (ks *keyspace) sort(key string, o SortOptions) ([]Value, error) {
 		return nil, ErrWrongType
 	}
 	if !o.Unsorted {
-		if err := ks.arrange(elements, o); err != nil {
+		var err error
+		if elements, err = ks.arrange(elements, o); err != nil {
 			return nil, err
 		}
-		elements = o.limit(elements)
 	}
 	return ks.project(elements, o.Get), nil
 }
@@ -120,8 +120,8 @@ func (o SortOptions) read(length int, appendRange func(dst []string, index, n in
 	return elements
 }
 
-// arrange sorts elements in place. Equal numbers go by the elements' bytes, and equal texts keep their order.
-func (ks *keyspace) arrange(elements []string, o SortOptions) (err error) {
+// arrange returns the wanted elements in order. Equal numbers go by the elements' bytes, and equal texts keep their order.
+func (ks *keyspace) arrange(elements []string, o SortOptions) (wanted []string, err error) {
 	type weighted struct {
 		number float64 // under Alpha, 1 if the text exists
 		text   string
@@ -143,22 +143,23 @@ func (ks *keyspace) arrange(elements []string, o SortOptions) (err error) {
 		weights[i].index = i
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if o.Descending {
 		direction = -1
 	}
-	slices.SortFunc(weights, func(a, b weighted) int {
+	index, n := o.window(len(elements))
+	weights = top(weights, index+n, func(a, b weighted) int {
 		if a.number != b.number {
 			return direction * cmp.Compare(a.number, b.number)
 		}
 		return cmp.Or(direction*strings.Compare(a.text, b.text), a.index-b.index)
 	})
-	unsorted := slices.Clone(elements)
-	for i, w := range weights {
-		elements[i] = unsorted[w.index]
+	wanted = make([]string, n)
+	for i, w := range weights[index:] {
+		wanted[i] = elements[w.index]
 	}
-	return nil
+	return wanted, nil
 }
 
 // project returns the values of the patterns for each element, or with none the elements.

@@ -84,6 +84,7 @@ func (db *DB) combineSorted(operation scoredOperation, w Weighting, keys []strin
 	ks := db.lock()
 	defer db.unlock()
 	entries, err := ks.applyToSorted(operation, w, keys)
+	zset.Sort(entries)
 	members := results(db, &db.e.scratch.scored, len(entries))
 	for _, e := range entries {
 		members = append(members, db.scored(e))
@@ -106,9 +107,7 @@ func (ks *keyspace) applyToSorted(operation scoredOperation, w Weighting, keys [
 	if len(operands) == 0 {
 		return nil, err
 	}
-	entries := slices.Collect(operation(operands, w.Aggregate))
-	zset.Sort(entries)
-	return entries, nil
+	return slices.Collect(operation(operands, w.Aggregate)), nil
 }
 
 // A scorer is a sorted set, or a plain set seen as one.

@@ -50,7 +50,11 @@ func Box(center Point, width, height float64) Area {
 
 // Locate reports whether a point is in the area, and if so how many metres from its centre.
 func (a Area) Locate(p Point) (distance float64, inside bool) {
-	if a.box && (alongMeridian(p, a.center) > a.halfHeight || Distance(p, Point{a.center.Longitude, p.Latitude}) > a.halfWidth) {
+	const margin = 1 + 1e-6 // far more than any rounding
+	switch up := alongMeridian(p, a.center); {
+	case up > a.halfHeight*margin: // which rules out many points without trigonometry
+		return 0, false
+	case a.box && (up > a.halfHeight || Distance(p, Point{a.center.Longitude, p.Latitude}) > a.halfWidth):
 		return 0, false
 	}
 	distance = Distance(a.center, p)

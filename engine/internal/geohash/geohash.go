@@ -28,13 +28,13 @@ const (
 
 // part returns in which of 2^depth equal parts of the axis a coordinate lies.
 func (a axis) part(degrees float64, depth int) uint32 {
-	return uint32(math.Ldexp((degrees+float64(a))/float64(2*a), depth))
+	return uint32((degrees + float64(a)) / float64(2*a) * float64(int(1)<<depth))
 }
 
 // edge returns the coordinate at which a part starts.
 func (a axis) edge(part uint32, depth int) float64 {
 	// The conversion forbids a fused multiply-add, which would round differently on some processors.
-	return float64(math.Ldexp(float64(part), -depth)*float64(2*a)) - float64(a)
+	return float64(float64(part)/float64(int(1)<<depth)*float64(2*a)) - float64(a)
 }
 
 func (a axis) middle(part uint32) float64 {
@@ -54,28 +54,32 @@ func cellOf(p Point, depth int) cell {
 // code interleaves the bits of the cell's column and row.
 func (c cell) code() uint64 { return spread(c.x)<<1 | spread(c.y) }
 
-// masks[i] has runs of 2^i ones and as many zeros.
-var masks = [...]uint64{
-	0x5555555555555555, 0x3333333333333333, 0x0f0f0f0f0f0f0f0f,
-	0x00ff00ff00ff00ff, 0x0000ffff0000ffff, 0x00000000ffffffff,
-}
+// Each mask has runs of so many ones, and as many zeros between them.
+const (
+	runsOf1  = 0x5555555555555555
+	runsOf2  = 0x3333333333333333
+	runsOf4  = 0x0f0f0f0f0f0f0f0f
+	runsOf8  = 0x00ff00ff00ff00ff
+	runsOf16 = 0x0000ffff0000ffff
+)
 
 // spread moves each bit to twice its position.
 func spread(n uint32) uint64 {
-	word := uint64(n)
-	for i := len(masks) - 2; i >= 0; i-- {
-		word = (word | word<<(1<<i)) & masks[i]
-	}
-	return word
+	word := (uint64(n) | uint64(n)<<16) & runsOf16
+	word = (word | word<<8) & runsOf8
+	word = (word | word<<4) & runsOf4
+	word = (word | word<<2) & runsOf2
+	return (word | word<<1) & runsOf1
 }
 
 // gather is the inverse of spread, and ignores the odd bits.
 func gather(word uint64) uint32 {
-	word &= masks[0]
-	for i, mask := range masks[1:] {
-		word = (word | word>>(1<<i)) & mask
-	}
-	return uint32(word)
+	word &= runsOf1
+	word = (word | word>>1) & runsOf2
+	word = (word | word>>2) & runsOf4
+	word = (word | word>>4) & runsOf8
+	word = (word | word>>8) & runsOf16
+	return uint32(word | word>>16)
 }
 
 // Score returns the score of a point within the limits.

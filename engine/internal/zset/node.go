@@ -13,6 +13,10 @@ const (
 	maxChildren    = 32
 )
 
+// risingLeafEntries is how many a leaf keeps when the entries come in rank order,
+// as times do: nothing would come to fill a half left behind.
+const risingLeafEntries = maxLeafEntries * 7 / 8
+
 // A node is a leaf, or the head of a branch.
 type node struct {
 	parent   *branch

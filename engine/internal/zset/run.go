@@ -124,25 +124,31 @@ func (r run) trimmed() run {
 	return r
 }
 
-func (r run) insert(at int, e Entry) run {
-	var (
-		header [headerSize + 4]byte
-		score  [scoreSize]byte
-	)
-	word := math.Float64bits(e.Score)
-	binary.BigEndian.PutUint64(score[:], word)
-	headerLen, scoreLen := headerSize, scoreSize-bits.TrailingZeros64(word)/8
-	header[0], header[1] = byte(min(len(e.Member), longMember)), byte(scoreLen)
+func scoreLen(score float64) int { return scoreSize - bits.TrailingZeros64(math.Float64bits(score))/8 }
+
+// size returns that of the entry's record.
+func (e Entry) size() int {
+	size := headerSize + len(e.Member) + scoreLen(e.Score)
 	if len(e.Member) >= longMember {
-		binary.LittleEndian.PutUint32(header[headerSize:], uint32(len(e.Member)))
-		headerLen = len(header)
+		size += 4
 	}
-	size := headerLen + len(e.Member) + scoreLen
+	return size
+}
+
+func (r run) insert(at int, e Entry) run {
+	size := e.size()
 	r = r.extended(size)
 	copy(r[at+size:], r[at:])
-	at += copy(r[at:], header[:headerLen])
-	at += copy(r[at:], e.Member)
-	copy(r[at:], score[:scoreLen])
+	record := r[at : at+size]
+	record[0], record[1] = byte(min(len(e.Member), longMember)), byte(scoreLen(e.Score))
+	if len(e.Member) >= longMember {
+		binary.LittleEndian.PutUint32(record[headerSize:], uint32(len(e.Member)))
+	}
+	var score [scoreSize]byte
+	binary.BigEndian.PutUint64(score[:], math.Float64bits(e.Score))
+	scoreAt := size - int(record[1])
+	copy(record[scoreAt-len(e.Member):], e.Member)
+	copy(record[scoreAt:], score[:])
 	return r
 }
 

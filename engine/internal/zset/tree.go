@@ -1,6 +1,7 @@
 package zset
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -23,6 +24,24 @@ type tree struct {
 	warmth byte // keeps the compiler from dropping loads that only warm the cache
 }
 
+// newTree takes n entries in rank order, and so needs no search.
+func newTree(entries iter.Seq[Entry], n int) *tree {
+	t := &tree{root: new(node), homes: make([]*node, 0, n)}
+	leaf := t.root
+	for e := range entries {
+		if leaf.count == risingLeafEntries || leaf.count > 0 && len(leaf.run)+e.size() > maxLeafBytes {
+			next := &node{run: run(nil).withRoom(min(len(leaf.run), maxLeafBytes))}
+			t.attach(leaf, child{next, 0, Entry{strings.Clone(e.Member), e.Score}})
+			leaf = next
+		}
+		slot := t.claimSlot(e.Member)
+		leaf.run = leaf.run.insert(len(leaf.run), e)
+		leaf.slots[leaf.count], t.homes[slot] = slot, leaf
+		leaf.recount(+1)
+	}
+	return t
+}
+
 func (t *tree) find(member string) (Place, bool) {
 	for slot := range t.index.Candidates(member) {
 		leaf := t.homes[slot]
@@ -34,16 +53,18 @@ func (t *tree) find(member string) (Place, bool) {
 	return Place{}, false
 }
 
-func (t *tree) add(e Entry) {
+func (t *tree) add(e Entry) { t.insert(e, t.claimSlot(e.Member)) }
+
+func (t *tree) claimSlot(member string) table.Slot {
 	slot := table.Slot(len(t.homes))
 	if n := len(t.vacant); n > 0 {
 		slot, t.vacant = t.vacant[n-1], t.vacant[:n-1]
 	} else {
 		t.homes = append(t.homes, nil)
 	}
-	t.index.Add(e.Member, slot)
-	t.bytes += len(e.Member)
-	t.insert(e, slot)
+	t.index.Add(member, slot)
+	t.bytes += len(member)
+	return slot
 }
 
 func (t *tree) delete(p Place) {
@@ -83,8 +104,7 @@ func (t *tree) insert(e Entry, slot table.Slot) {
 
 	switch full := leaf.count == maxLeafEntries; {
 	case full && s.index == leaf.count-1:
-		// Scores such as times only rise, so nothing would come to fill a half left behind.
-		t.split(leaf, leaf.count*7/8)
+		t.split(leaf, risingLeafEntries)
 	case full || len(leaf.run) > maxLeafBytes && leaf.count > 1:
 		t.split(leaf, leaf.count/2)
 	}

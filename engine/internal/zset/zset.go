@@ -64,13 +64,21 @@ type Place struct {
 	spot
 }
 
-// Of returns a Set of distinct members. It is quickest if they are in rank order.
-func Of(entries []Entry) (s Set) {
-	if len(entries) > maxPackedEntries || slices.ContainsFunc(entries, Entry.long) {
-		s.unpack()
+// Of returns a Set of distinct members, which it sorts in place.
+func Of(entries []Entry) Set {
+	Sort(entries)
+	s := Set{count: len(entries)}
+	if s.count > maxPackedEntries || slices.ContainsFunc(entries, Entry.long) {
+		s.large = newTree(slices.Values(entries), s.count)
+		return s
 	}
+	size := 0
 	for _, e := range entries {
-		s.Add(e)
+		size += e.size()
+	}
+	s.packed = s.packed.withRoom(size)
+	for _, e := range entries {
+		s.packed = s.packed.insert(len(s.packed), e.packable())
 	}
 	return s
 }
@@ -111,21 +119,13 @@ func (s *Set) Search(before func(Entry) bool) int {
 // Add copies in a member that is not in the Set.
 func (s *Set) Add(e Entry) {
 	if s.large == nil && (s.count == maxPackedEntries || e.long()) {
-		s.unpack()
+		s.large, s.packed = newTree(s.All(), s.count), nil
 	}
 	if s.count++; s.large != nil {
 		s.large.add(e)
 	} else {
 		s.packed = s.packed.insert(s.packed.spotFor(e).at, e.packable())
 	}
-}
-
-func (s *Set) unpack() {
-	t := &tree{root: new(node)}
-	for e := range s.All() {
-		t.add(e)
-	}
-	s.large, s.packed = t, nil
 }
 
 // Update gives the member at a place, which e names again, the score of e.
@@ -197,15 +197,11 @@ func (s *Set) Scan(cursor uint64, count int, visit func(Entry)) uint64 {
 }
 
 // Clone returns an independent copy.
-func (s *Set) Clone() (clone Set) {
+func (s *Set) Clone() Set {
 	if s.large == nil {
 		return Set{packed: s.packed.withRoom(len(s.packed)), count: s.count}
 	}
-	clone.unpack()
-	for e := range s.All() {
-		clone.Add(e)
-	}
-	return clone
+	return Set{large: newTree(s.All(), s.count), count: s.count}
 }
 
 // Size estimates the bytes that the Set takes.
