@@ -21,26 +21,27 @@ const (
 type outbox struct {
 	conn *conn
 
-	mu       sync.Mutex
-	pending  []byte
-	spare    []byte
-	inFlight int  // bytes being written
-	sending  bool // someone is writing, and will go on until nothing is pending
-	stopped  bool
-	senders  sync.WaitGroup
+	mu      sync.Mutex
+	backlog [][]byte // full buffers, which go before pending
+	pending []byte
+	spare   []byte
+	unsent  int  // bytes, with those being written
+	sending bool // someone is writing, and will go on until nothing is pending
+	stopped bool
+	senders sync.WaitGroup
 }
 
 func (o *outbox) Unsent() int {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return len(o.pending) + o.inFlight
+	return o.unsent
 }
 
 func (o *outbox) Queue(replies []byte) []byte {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	switch {
-	case !o.admits(len(replies), resp.MaxUnsent):
+	case !o.admit(len(replies), resp.MaxUnsent):
 	case len(o.pending) == 0:
 		o.pending, replies = replies, o.pending
 	default:
@@ -52,7 +53,7 @@ func (o *outbox) Queue(replies []byte) []byte {
 func (o *outbox) Push(kind resp.Kind, message []byte) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.admits(len(message), maxUnsentPushes) {
+	if o.admit(len(message), maxUnsentPushes) {
 		o.pending = append(append(o.pending, byte(kind)), message[1:]...)
 		if !o.sending {
 			o.sendInBackground(nil)
@@ -64,27 +65,39 @@ func (o *outbox) Push(kind resp.Kind, message []byte) {
 func (o *outbox) limitTo(limit int) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.admits(0, limit)
+	o.admit(0, limit)
 }
 
-// admits reports whether size more bytes may be queued, and drops the client if they would pass the limit.
-func (o *outbox) admits(size, limit int) bool {
-	if !o.stopped && len(o.pending)+o.inFlight+size > limit {
-		o.stopped, o.pending = true, nil
+// admit counts size bytes that the caller then adds to pending, or drops the client if they would pass the limit.
+func (o *outbox) admit(size, limit int) bool {
+	if !o.stopped && o.unsent+size > limit {
+		o.abandon()
 		o.conn.drop("it does not read its output")
 	}
-	return !o.stopped
+	if o.stopped {
+		return false
+	}
+	// Growing one buffer would copy all of a backlog again and again, with the engine locked.
+	if len(o.pending) > 0 && len(o.pending)+size > maxKeptBuffer/2 {
+		o.backlog, o.pending = append(o.backlog, o.pending), nil
+	}
+	o.unsent += size
+	return true
 }
+
+func (o *outbox) abandon() { o.stopped, o.backlog, o.pending = true, nil, nil }
+
+func (o *outbox) empty() bool { return len(o.backlog)+len(o.pending) == 0 }
 
 // flush sends what is pending. Only the connection's goroutine calls it.
 func (o *outbox) flush() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.sending || len(o.pending) == 0 {
+	if o.sending || o.empty() {
 		return
 	}
 	o.sending = true
-	if rest := o.write(o.take(), o.conn.transport.TryWrite); len(rest)+len(o.pending) > 0 {
+	if rest := o.write(o.take(), o.conn.transport.TryWrite); len(rest) > 0 || !o.empty() {
 		o.sendInBackground(rest)
 	} else {
 		o.sending = false
@@ -92,16 +105,16 @@ func (o *outbox) flush() {
 }
 
 func (o *outbox) sendInBackground(first []byte) {
-	o.sending, o.inFlight = true, len(first)
+	o.sending = true
 	o.senders.Go(func() {
 		o.mu.Lock()
 		defer o.mu.Unlock()
-		for buf := first; len(buf)+len(o.pending) > 0; {
+		for buf := first; len(buf) > 0 || !o.empty(); buf = nil {
 			if len(buf) == 0 {
 				buf = o.take()
 			}
-			if buf = o.write(buf, o.writeAll); len(buf) > 0 {
-				o.stopped, o.pending, buf = true, nil, nil
+			if len(o.write(buf, o.writeAll)) > 0 {
+				o.abandon()
 				o.conn.Abort()
 			}
 		}
@@ -114,19 +127,21 @@ func (o *outbox) writeAll(p []byte) int {
 	return n
 }
 
-func (o *outbox) take() []byte {
-	buf := o.pending
-	o.pending, o.spare = o.spare, nil
+func (o *outbox) take() (buf []byte) {
+	if len(o.backlog) > 0 {
+		buf, o.backlog[0], o.backlog = o.backlog[0], nil, o.backlog[1:]
+	} else {
+		buf, o.pending, o.spare = o.pending, o.spare, nil
+	}
 	return buf
 }
 
 // write unlocks the outbox while it writes, and returns what was not written.
 func (o *outbox) write(buf []byte, write func([]byte) int) (rest []byte) {
-	o.inFlight = len(buf)
 	o.mu.Unlock()
 	n := write(buf)
 	o.mu.Lock()
-	if o.inFlight = 0; n < len(buf) {
+	if o.unsent -= n; n < len(buf) {
 		return buf[n:]
 	}
 	o.spare = reusable(buf)

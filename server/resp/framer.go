@@ -24,6 +24,9 @@ const (
 	restrictedBulk = 16 << 10
 )
 
+// The sizes of the buffer.
+const smallest, comfortable, largestKept = 1 << 10, 64 << 10, 4 << 20
+
 // ErrTooMuchInput is returned by [Framer.Fill] past [MaxUnread].
 var ErrTooMuchInput = errors.New("more than 1 GB of unread input")
 
@@ -49,6 +52,9 @@ type Framer struct {
 // Buffered returns the number of bytes received and not consumed.
 func (f *Framer) Buffered() int { return len(f.buf) - f.start }
 
+// Enlarged reports whether the buffer has grown past its usual size.
+func (f *Framer) Enlarged() bool { return cap(f.buf) > comfortable }
+
 // Fill reads once from r. It ends the life of all arguments and positions given out before.
 func (f *Framer) Fill(r io.Reader) (int, error) {
 	if f.Buffered() >= MaxUnread {
@@ -61,7 +67,6 @@ func (f *Framer) Fill(r io.Reader) (int, error) {
 }
 
 func (f *Framer) makeRoom() {
-	const smallest, comfortable, largestKept = 1 << 10, 64 << 10, 4 << 20
 	unread, size := f.buf[f.start:], cap(f.buf)
 	switch full := len(f.buf) == size; {
 	case full && (size < comfortable || len(unread) > size/2):

@@ -14,8 +14,6 @@ const (
 	maxBatch       = engine.PrefetchBatch
 	maxBatchOutput = 256 << 10
 	maxBatchTime   = time.Millisecond
-
-	maxKeptWords = 4096 // a longer buffer is not kept for reuse
 )
 
 // A request is a command that has been read ahead.
@@ -70,15 +68,6 @@ func (b *batch) find(version Version, words []string) *command {
 	return cmd
 }
 
-// forget drops the words, which would keep an outgrown read buffer alive.
-func (b *batch) forget() {
-	clear(b.requests)
-	clear(b.keys)
-	if clear(b.words); cap(b.words) > maxKeptWords {
-		b.words = nil
-	}
-}
-
 // Run executes a batch of the commands in input and queues their replies. It
 // reports whether to call it again before reading more.
 func (s *Session) Run(input *resp.Framer) (more bool) {
@@ -103,8 +92,13 @@ func (s *Session) Run(input *resp.Framer) (more bool) {
 	if done := s.runBatch(requests); done < len(requests) {
 		input.Rewind(requests[done].start)
 	}
-	s.batch.forget()
-	return input.Buffered() > 0
+	if input.Buffered() > 0 {
+		return true
+	}
+	if input.Enlarged() { // the words that these hold would keep the buffer alive once it is replaced
+		s.batch, s.call.pairs = batch{}, nil
+	}
+	return false
 }
 
 // runBatch returns how many of the requests it got through.

@@ -131,8 +131,12 @@ func edited(steps []step, edits []byte, vocabulary []string) []step {
 	return steps
 }
 
-// These let the replies depend on real time or on the process.
-var unrepeatable = []string{"info", "client|info", "client|list", "sellby|resume", "sellby|fault", "debug|set-active-expire"}
+var (
+	// These would set the sweep going on another goroutine.
+	startsTimers = []string{"sellby|resume", "debug|set-active-expire"}
+	// These let the replies depend on real time or on the process.
+	unrepeatable = []string{"info", "client|info", "client|list", "sellby|fault"}
+)
 
 // play runs the steps on a new server, checks what holds for any command, and returns all that the clients were sent.
 func play(t *testing.T, steps []step, settings uint8, overwrite bool) (transcript []string, repeatable bool) {
@@ -146,22 +150,29 @@ func play(t *testing.T, steps []step, settings uint8, overwrite bool) (transcrip
 	if settings/32%2 == 1 {
 		clients[0].ask("HELLO", "3")
 	}
+	var writes writeCounter
+	if overwrite && sweep != engine.SweepOff { // under which any command may reclaim
+		h.locked(func(tx *engine.Tx) { tx.Observe(&writes) })
+	}
 	stopScripts := time.AfterFunc(time.Second, h.Interrupt)
 
 	repeatable = true
 	for _, s := range steps {
 		p, other := clients[s.client], clients[1-s.client]
-		if p.session.parked.Load() || p.session.Closing() {
+		cmd := find(h.version, s.words)
+		if p.session.parked.Load() || p.session.Closing() || cmd != nil && slices.Contains(startsTimers, cmd.name) {
 			continue
 		}
-		if cmd := find(h.version, s.words); cmd != nil && slices.Contains(unrepeatable, cmd.name) {
-			repeatable = false
-		}
-		p.input = resp.Framer{}
-		h.locked(func(*engine.Tx) { other.output = nil })
-		p.feed(encode(s.words))
+		p.input, other.output, writes = resp.Framer{}, nil, 0
+		failed := bytes.HasPrefix(p.feed(encode(s.words)), []byte("-"))
 		if overwrite {
 			copy(p.readBuffer, bytes.Repeat([]byte("?"), len(p.readBuffer)))
+		}
+		if cmd != nil {
+			repeatable = repeatable && !slices.Contains(unrepeatable, cmd.name)
+			if (cmd.is(readonly) || cmd.is(write) && failed) && cmd.name != "pfcount" { // which caches its count
+				require.Zero(t, writes, "changes by %q", s.words)
+			}
 		}
 		require.NotContains(t, h.warnings.String(), "panic", "%q", s.words)
 		require.NoError(t, h.engine.Check(), "%q", s.words)
@@ -171,6 +182,15 @@ func play(t *testing.T, steps []step, settings uint8, overwrite bool) (transcrip
 		}
 	}
 	return append(transcript, fmt.Sprint(h.Commands())), stopScripts.Stop() && repeatable
+}
+
+type writeCounter int
+
+func (*writeCounter) Settle(*engine.Tx) {}
+func (n *writeCounter) Changed(c engine.Change) {
+	if c.Modified {
+		*n++
+	}
 }
 
 // wholeReplies checks that every aggregate has the elements that it announces.

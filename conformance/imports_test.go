@@ -1,0 +1,65 @@
+package conformance
+
+import (
+	"go/build"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const modulePath = "github.com/sellby-dev/sellby/"
+
+// layers runs from the top down. A folder takes in those beneath it that are not listed themselves.
+var layers = [][]string{
+	{"conformance"},
+	{"cmd", "server/sellbytest"},
+	{"server"},
+	{"server/internal/command"},
+	{"server/internal/script", "server/internal/pubsub", "server/internal/tracking", "server/internal"},
+	{"server/resp"},
+	{"engine"},
+	{"engine/internal"},
+	{"engine/clock", "engine/glob", "engine/number"},
+}
+
+// layerOf returns the listed folder that holds a package, and how far down it is.
+func layerOf(t *testing.T, pkg string) (folder string, depth int) {
+	for folder = pkg; folder != "."; folder = path.Dir(folder) {
+		if depth = slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, folder) }); depth >= 0 {
+			return folder, depth
+		}
+	}
+	require.Fail(t, "a package is in no layer", pkg)
+	return "", 0
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	imports := 0
+	require.NoError(t, fs.WalkDir(os.DirFS(".."), ".", func(dir string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			return err
+		}
+		if name := entry.Name(); dir != "." && name[0] == '.' || name == "node_modules" {
+			return fs.SkipDir
+		}
+		pkg, _ := build.ImportDir(path.Join("..", dir), 0) // a folder without Go has no imports
+		for _, imported := range pkg.Imports {
+			from, fromDepth := layerOf(t, dir)
+			if own, ok := strings.CutPrefix(imported, modulePath); ok {
+				imports++
+				to, toDepth := layerOf(t, own)
+				assert.True(t, from == to || fromDepth < toDepth, "%s imports %s", dir, own)
+			} else if strings.HasPrefix(dir, "engine") {
+				assert.NotRegexp(t, `^net\b|redcon|redis`, imported, "%s must know nothing of sockets or RESP", dir)
+			}
+		}
+		return nil
+	}))
+	assert.NotZero(t, imports)
+}
