@@ -47,7 +47,7 @@ func newConn(nc net.Conn, logger *slog.Logger) *conn {
 	} else {
 		c.transport = socketTransport(nc)
 	}
-	c.outbox.conn = c
+	c.conn = c
 	return c
 }
 

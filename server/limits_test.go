@@ -58,7 +58,7 @@ func TestNumbersPastALimitCostNothing(t *testing.T) {
 func TestTheCommandLogKeepsTheLatest4MB(t *testing.T) {
 	s := start(t, server.Config{LogCommands: true})
 	c := s.connect()
-	for _, key := range strings.Fields("a b c d e f") {
+	for key := range strings.FieldsSeq("a b c d e f") {
 		c.send(encode("SET", key, megabyte))
 		c.read()
 	}
