@@ -56,7 +56,7 @@ func (o *listenOptions) open(ctx context.Context) (listeners []listener, err err
 	}
 	// To redis-server, port 0 means none. It means that here too when there is another way in.
 	plain := secure == nil && o.socket == "" || o.plainPortGiven && o.port != 0
-	for _, host := range strings.Fields(strings.Join(o.bind, " ")) {
+	for host := range strings.FieldsSeq(strings.Join(o.bind, " ")) {
 		if plain {
 			l, err := listenTCP(ctx, host, o.port, "--port")
 			add("addr", l, err)

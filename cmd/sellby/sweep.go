@@ -31,15 +31,16 @@ type sweepOptions struct {
 
 func newSweepCommand() *cobra.Command {
 	o := sweepOptions{keys: 100_000, linger: duration(600 * time.Millisecond)}
-	long := "Measure how late expired keys are reclaimed and what that costs, on sellby's own sweeps or on any\n" +
-		"empty Redis server. The lab removes its keys and restores what it changed, also on Ctrl-C.\n\nScenarios:"
+	var long strings.Builder
+	long.WriteString("Measure how late expired keys are reclaimed and what that costs, on sellby's own sweeps or on any\n" +
+		"empty Redis server. The lab removes its keys and restores what it changed, also on Ctrl-C.\n\nScenarios:")
 	for _, s := range lab.Scenarios {
-		long += fmt.Sprintf("\n  %-8s%s", s.Name, s.Load)
+		fmt.Fprintf(&long, "\n  %-8s%s", s.Name, s.Load)
 	}
 	cmd := &cobra.Command{
 		Use:     "sweep",
 		Short:   "Measure how late keys expire, and what that costs",
-		Long:    long,
+		Long:    long.String(),
 		Example: "  sellby sweep --html sweep.html\n  sellby sweep --scenario mass --keys 1m --sweep sampled --url 127.0.0.1:6379",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 { // not quoted, as it may be a URL with a password

@@ -57,21 +57,16 @@ func (h *Hub) acceptsInVersion(cmd *command, words int) bool {
 	return h.version >= old.before || words == old.words
 }
 
-// eventLetters lists the letters of notify-keyspace-events by the version that brought them.
-var eventLetters = []struct {
-	since   Version
-	letters string
-}{{base, "Ag$lshzxeKEtmd"}, {v7_0, "n"}, {v8_2, "oc"}, {v8_8, "aSTIV"}}
+// eventLetters has the letters of notify-keyspace-events in the versions that lack some.
+var eventLetters = map[Version]string{
+	base: "Ag$lshzxeKEtmd",
+	v7_0: "Ag$lshzxeKEtmdn", v7_2: "Ag$lshzxeKEtmdn", v7_4: "Ag$lshzxeKEtmdn", v8_0: "Ag$lshzxeKEtmdn",
+}
 
 // settingInVersion refuses a valid value of a parameter that only a later version takes.
 func (h *Hub) settingInVersion(p *parameter, value string) error {
-	var known string
-	for _, e := range eventLetters {
-		if e.since <= h.version {
-			known += e.letters
-		}
-	}
-	if p.names[0] == "notify-keyspace-events" && strings.Trim(value, known) != "" {
+	known, older := eventLetters[h.version]
+	if older && p.names[0] == "notify-keyspace-events" && strings.Trim(value, known) != "" {
 		return failf("Invalid event class character. Use '%s'.", known)
 	}
 	return nil
