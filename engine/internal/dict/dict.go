@@ -92,7 +92,7 @@ func weight(deadline table.Deadline) int32 {
 // Reserve makes room for adding fields whose names and values total size bytes.
 func (d *Dict) Reserve(fields, size int) {
 	if size += fields * headerSize; d.large == nil && len(d.packed)+size <= maxPackedBytes {
-		d.packed = slices.Grow(d.packed, size)
+		d.packed = d.packed.grow(size)
 	}
 }
 

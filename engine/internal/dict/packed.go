@@ -70,7 +70,7 @@ func (p packed) fits(name, value string) bool {
 }
 
 func (p packed) add(name, value string) packed {
-	p = append(slices.Grow(p, headerSize+len(name)+len(value)), byte(len(name)))
+	p = append(p.grow(headerSize+len(name)+len(value)), byte(len(name)))
 	p = binary.LittleEndian.AppendUint64(p, packedNever<<16|uint64(len(value)))
 	return append(append(p, name...), value...)
 }
