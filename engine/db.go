@@ -64,6 +64,7 @@ type scratch struct {
 	outcomes  buffer[FieldOutcome]
 	fields    []string
 	objects   []table.Object
+	hints     table.Hints
 	entries   weak.Pointer[entryList]
 	bits      buffer[byte]
 	union     weak.Pointer[hll.Union]

@@ -152,15 +152,17 @@ const (
 type TTL struct {
 	State State
 
-	rounding, deadlineRounding Rounding
-	left, deadline             int64
+	round          roundings // one field, since only a struct of up to four stays in registers
+	left, deadline int64
 }
+
+type roundings struct{ left, deadline Rounding }
 
 func newTTL(d, now deadline, rounding, deadlineRounding Rounding) TTL {
 	if d == never {
 		return TTL{State: Persistent}
 	}
-	return TTL{Expiring, rounding, deadlineRounding, int64(d - now), int64(d)}
+	return TTL{Expiring, roundings{rounding, deadlineRounding}, int64(d - now), int64(d)}
 }
 
 // Remaining returns the time left, at most 292 years, and whether the state is [Expiring].
@@ -180,13 +182,13 @@ func (t TTL) Deadline() (time.Time, bool) {
 func (t TTL) Milliseconds() int64 { return t.reply(t.left) }
 
 // Seconds returns the reply of TTL, which is [TTL.Milliseconds] rounded as [Config] says.
-func (t TTL) Seconds() int64 { return t.reply(t.rounding.seconds(t.left)) }
+func (t TTL) Seconds() int64 { return t.reply(t.round.left.seconds(t.left)) }
 
 // UnixMilli returns the reply of PEXPIRETIME: the deadline, -1 or -2.
 func (t TTL) UnixMilli() int64 { return t.reply(t.deadline) }
 
 // Unix returns the reply of EXPIRETIME: the deadline in seconds, -1 or -2.
-func (t TTL) Unix() int64 { return t.reply(t.deadlineRounding.seconds(t.deadline)) }
+func (t TTL) Unix() int64 { return t.reply(t.round.deadline.seconds(t.deadline)) }
 
 func (t TTL) reply(n int64) int64 {
 	if t.State == Expiring {

@@ -15,12 +15,18 @@ const (
 
 // A Guard makes a write depend on what is there. The zero Guard always holds.
 type Guard struct {
-	ifMissing, ifExists bool
-
+	needs      existence
 	comparison comparison
 	negated    bool // the comparison must fail, as it does on a missing key
 	operand    string
 }
+
+type existence uint8
+
+const (
+	absent existence = 1 << iota
+	present
+)
 
 type comparison uint8
 
@@ -32,9 +38,9 @@ const (
 
 var (
 	// IfMissing is NX: write only what does not exist.
-	IfMissing = Guard{ifMissing: true}
+	IfMissing = Guard{needs: absent}
 	// IfExists is XX: write only what exists.
-	IfExists = Guard{ifExists: true}
+	IfExists = Guard{needs: present}
 )
 
 // IfEqual holds for a string with this value.
@@ -56,15 +62,17 @@ func (g Guard) And(other Guard) Guard {
 	if !other.readsValue() {
 		g, other = other, g
 	}
-	other.ifMissing, other.ifExists = g.ifMissing || other.ifMissing, g.ifExists || other.ifExists
+	other.needs |= g.needs
 	return other
 }
 
-func (g Guard) always() bool     { return !g.ifMissing && !g.ifExists && !g.readsValue() }
+func (g Guard) always() bool     { return g.needs == 0 && !g.readsValue() }
 func (g Guard) readsValue() bool { return g.comparison != ofNothing }
 
 // admits is the part of holds that does not read the value.
-func (g Guard) admits(exists bool) bool { return exists && !g.ifMissing || !exists && !g.ifExists }
+func (g Guard) admits(exists bool) bool {
+	return exists && g.needs&absent == 0 || !exists && g.needs&present == 0
+}
 
 func (g Guard) holds(it item) (bool, error) {
 	switch {

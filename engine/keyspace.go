@@ -34,7 +34,7 @@ func (ks *keyspace) init(e *Engine, index int) {
 
 // peek returns a live key, or the zero item, and leaves no trace of a read.
 func (ks *keyspace) peek(key string) item {
-	it := ks.items.Find(key)
+	it := ks.items.FindHinted(key, &ks.e.scratch.hints)
 	if now := ks.e.now; it.Exists() && ks.items.Earliest() <= now && it.Due() <= now && !ks.expireLazily(it) {
 		return item{}
 	}
@@ -73,7 +73,12 @@ func (ks *keyspace) access(it item, want Type) (item, error) {
 	return it, nil
 }
 
-func (ks *keyspace) touch(it item) { it.Meta().Touched = uint32(ks.e.now / 1000) }
+func (ks *keyspace) touch(it item) {
+	// A needless store would take the cache line from the other cores.
+	if meta, second := it.Meta(), uint32(ks.e.now/1000); meta.Touched != second {
+		meta.Touched = second
+	}
+}
 
 // create adds a missing key, which holds the object, or the text if the object is nil.
 func (ks *keyspace) create(key, text string, object collection) item {

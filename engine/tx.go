@@ -44,7 +44,7 @@ const PrefetchBatch = table.PrefetchBatch
 // several times faster in a large database.
 func (tx *Tx) Prefetch(db int, keys []string) {
 	s := &tx.e.scratch
-	s.objects = tx.e.spaces[db].items.Prefetch(s.objects[:0], keys)
+	s.objects = tx.e.spaces[db].items.Prefetch(s.objects[:0], keys, &s.hints)
 	for _, object := range s.objects {
 		s.warmth += byte(object.Len())
 	}

@@ -54,9 +54,6 @@ func (t *Table) Sample(cursor Slot, limit Deadline, count int, visit func(Item))
 // Block is the most items that one call of Sample can visit.
 const Block = pageSlots
 
-// BlockStart returns the first slot of the page that holds s.
-func (s Slot) BlockStart() Slot { return s &^ (pageSlots - 1) }
-
 func (p *page) earliest() Deadline {
 	a, b, c, d := Never, Never, Never, Never // four chains run in parallel
 	for i := 0; i < pageSlots; i += 4 {

@@ -10,8 +10,29 @@ const PrefetchBatch = 64
 // A table smaller than this stays in the cache by itself.
 const prefetchFrom = 2048
 
-// Prefetch warms the cache for finding keys. It appends the objects that it met to dst.
-func (t *Table) Prefetch(dst []Object, keys []string) []Object {
+// Hints are the slots in which Prefetch found its keys, in order. They are checked
+// before use, so stale ones, or those of another table, only cost a comparison.
+type Hints struct {
+	slots       [PrefetchBatch]Slot
+	next, count int
+}
+
+// FindHinted is Find that needs no hashing if the key is the next of those prefetched.
+func (t *Table) FindHinted(key string, h *Hints) Item {
+	if h.next < h.count {
+		if slot := h.slots[h.next]; slot.page() < len(t.pages) {
+			if it := t.At(slot); it.Exists() && it.page.holds(it.offset()) && it.Key() == key {
+				h.next++
+				return it
+			}
+		}
+	}
+	return t.Find(key)
+}
+
+// Prefetch warms the cache for finding keys, and renews the hints. It appends the objects that it met to dst.
+func (t *Table) Prefetch(dst []Object, keys []string, h *Hints) []Object {
+	h.next, h.count = 0, 0
 	if t.count < prefetchFrom {
 		return dst
 	}
@@ -29,10 +50,11 @@ func (t *Table) Prefetch(dst []Object, keys []string) []Object {
 	n := 0
 	for _, hash := range hashes[:len(keys)] {
 		if slot, ok := t.index.likelySlot(hash); ok {
-			items[n] = t.At(slot)
+			items[n], h.slots[n] = t.At(slot), slot
 			n++
 		}
 	}
+	h.count = n
 	for _, it := range items[:n] {
 		warmth += it.Kind() + byte(it.Due()) + byte(len(it.page.arena))
 	}

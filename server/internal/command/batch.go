@@ -28,33 +28,33 @@ type batch struct {
 	requests []request
 	words    []string
 	keys     []string // the first of each request that has any
+	flags    flags    // of those requests together
 	// A pipeline tends to repeat a command, so the last lookup is remembered.
 	lastName    []byte
 	lastCommand *command
 }
 
 // read takes up to limit whole commands. It reports a bad frame only once no good one precedes it.
-func (b *batch) read(input *resp.Framer, version Version, limit int) error {
-	b.requests, b.words, b.keys = b.requests[:0], b.words[:0], b.keys[:0]
-	for len(b.requests) < limit {
-		start, first := input.Position(), len(b.words)
-		var err error
-		if b.words, err = input.Next(b.words); len(b.words) == first {
-			if len(b.requests) > 0 {
-				return nil
-			}
-			return err
+func (b *batch) read(input *resp.Framer, version Version, limit int) (err error) {
+	requests, all, keys, seen := b.requests[:0], b.words[:0], b.keys[:0], flags(0)
+	for len(requests) < limit {
+		start, first := input.Position(), len(all)
+		if all, err = input.Next(all); len(all) == first {
+			break
 		}
-		words := b.words[first:]
+		words := all[first:]
 		cmd := b.find(version, words)
-		b.requests = append(b.requests, request{cmd, words, start})
+		requests = append(requests, request{cmd, words, start})
 		if cmd != nil && cmd.keys.step > 0 && cmd.keys.first < len(words) {
-			b.keys = append(b.keys, words[cmd.keys.first])
+			keys, seen = append(keys, words[cmd.keys.first]), seen|cmd.flags
 		} else if cmd != nil && cmd.is(noMandatoryKeys) && len(words) > firstScriptKey {
-			b.keys = append(b.keys, words[firstScriptKey])
+			keys = append(keys, words[firstScriptKey])
 		}
 	}
-	return nil
+	if b.requests, b.words, b.keys, b.flags = requests, all, keys, seen; len(requests) > 0 {
+		return nil
+	}
+	return err
 }
 
 func (b *batch) find(version Version, words []string) *command {
@@ -123,7 +123,9 @@ func (s *Session) runBatch(requests []request) (done int) {
 	s.lastActive = began
 	if len(requests) > 1 {
 		tx.Prefetch(s.dbIndex, s.batch.keys)
-		s.prefetchMembers(requests)
+		if s.batch.flags&memberLast != 0 {
+			s.prefetchMembers(requests)
+		}
 	}
 	for i := range requests {
 		if s.closing.Load() || s.parked.Load() || len(s.w.Buf) > maxBatchOutput {

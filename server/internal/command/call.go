@@ -48,7 +48,7 @@ type call struct {
 
 // fail records an error, unless there is an earlier one or it is nil.
 func (c *call) fail(err error) {
-	if c.err == nil {
+	if err != nil && c.err == nil {
 		c.err = err
 	}
 }

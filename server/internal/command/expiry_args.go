@@ -71,14 +71,17 @@ func (c *call) expiry(x expiryArg) engine.Expiry {
 		return engine.NoExpiry
 	default:
 	}
-	n := c.parseInt(x.word, errNotInteger)
-	if x.timing == inSeconds || x.timing == atSeconds {
+	return c.timedExpiry(x.timing, c.parseInt(x.word, errNotInteger))
+}
+
+func (c *call) timedExpiry(t timing, n int64) engine.Expiry {
+	if t == inSeconds || t == atSeconds {
 		if n > math.MaxInt64/1000 || n < math.MinInt64/1000 {
 			c.fail(engine.ErrInvalidExpiry)
 		}
 		n *= 1000
 	}
-	if x.timing >= atSeconds {
+	if t >= atSeconds {
 		return engine.AtUnixMilli(n)
 	}
 	return engine.InMillis(n)
@@ -86,10 +89,14 @@ func (c *call) expiry(x expiryArg) engine.Expiry {
 
 // fieldExpiry is expiry for fields, where the range is checked before the arguments that follow.
 func (c *call) fieldExpiry(x expiryArg) engine.Expiry {
-	if x.timing.timed() && c.parseInt(x.word, errNotInteger) < 0 {
+	if !x.timing.timed() {
+		return c.expiry(x)
+	}
+	n := c.parseInt(x.word, errNotInteger)
+	if n < 0 {
 		c.fail(engine.ErrNegativeFieldExpiry)
 	}
-	expiry := c.expiry(x)
+	expiry := c.timedExpiry(x.timing, n)
 	c.fail(c.tx.CheckFieldExpiry(expiry))
 	return expiry
 }

@@ -20,7 +20,7 @@ type testHub struct {
 	warnings bytes.Buffer
 }
 
-func newTestHub(t *testing.T, settings engine.Config, config Config) *testHub {
+func newTestHub(t testing.TB, settings engine.Config, config Config) *testHub {
 	e, h := engine.New(settings), new(testHub)
 	if config.Version == 0 {
 		config.Version = v8_8
@@ -44,7 +44,7 @@ type testPeer struct {
 	request, readBuffer []byte
 }
 
-func (h *testHub) connect(t *testing.T) *testPeer {
+func (h *testHub) connect(t testing.TB) *testPeer {
 	p := new(testPeer)
 	var err error
 	p.session, err = h.Open(p)

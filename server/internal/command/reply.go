@@ -61,14 +61,22 @@ func (c *call) bulks(texts []string, err error) error {
 }
 
 func (c *call) value(v engine.Value, err error) error {
-	if err == nil && !v.Exists {
-		err = engine.ErrNotFound
+	if err == nil {
+		c.optional(v)
 	}
-	return c.bulk(v.Text, err)
+	return c.orNull(err)
 }
 
 func (c *call) values(values []engine.Value, err error) error {
-	return array(c, values, err, func(v engine.Value) { _ = c.value(v, nil) })
+	return array(c, values, err, c.optional)
+}
+
+func (c *call) optional(v engine.Value) {
+	if v.Exists {
+		c.w.Bulk(v.Text)
+	} else {
+		c.w.Null()
+	}
 }
 
 // array writes the elements, each as one reply.
@@ -122,7 +130,7 @@ func (c *call) intEntry(name string, value int64) {
 
 func (c *call) optionalEntry(name, value string, present bool) {
 	c.w.Bulk(name)
-	_ = c.value(engine.Value{Text: value, Exists: present}, nil)
+	c.optional(engine.Value{Text: value, Exists: present})
 }
 
 // bulkSet writes a set of strings.
