@@ -3,7 +3,6 @@ package command
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/sellby-dev/sellby/engine/glob"
 	"github.com/sellby-dev/sellby/server/internal/script"
@@ -123,7 +122,7 @@ func functionStats(c *call) error {
 		c.textEntry("name", r.program.Name)
 		c.w.Bulk("command")
 		c.w.Bulks(r.words...)
-		c.intEntry("duration_ms", time.Since(r.began).Milliseconds())
+		c.intEntry("duration_ms", r.running.Elapsed().Milliseconds())
 	}
 	libraries, functions := c.hub.libraries().Count()
 	c.w.Bulk("engines")

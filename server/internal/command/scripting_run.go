@@ -2,7 +2,6 @@ package command
 
 import (
 	"sync/atomic"
-	"time"
 
 	"github.com/sellby-dev/sellby/server/internal/script"
 )
@@ -18,7 +17,7 @@ type scriptRun struct {
 	program    *script.Program
 	words      []string // of the command that runs it
 	isFunction bool
-	began      time.Time // at the first poll, which spares a short script the clock
+	running    script.Stopwatch
 
 	readOnly, opened bool
 	slot             int
@@ -52,7 +51,7 @@ func (c *call) runProgram(p *script.Program, keys, args []string) error {
 		return failure("ERR Can not execute a script with write flag using *_ro command.")
 	}
 	r := h.scripts.run
-	r.program, r.words, r.isFunction, r.began = p, c.words, c.cmd.family == "functions", time.Time{}
+	r.program, r.words, r.isFunction, r.running = p, c.words, c.cmd.family == "functions", script.Stopwatch{}
 	r.readOnly, r.slot = c.cmd.is(readonly) || p.Flags.Has(script.NoWrites), noSlot
 	if h.config.Cluster {
 		sameSlot(&r.slot, c.cmd, c.words)
@@ -142,16 +141,14 @@ func (r *scriptRun) checkSlot(cmd *command, words []string) error {
 	return nil
 }
 
-// Poll implements [script.Host]. The time is real, so that a runaway script is noticed under a frozen clock too.
+// Poll implements [script.Host].
 func (r *scriptRun) Poll() error {
 	switch h := r.session.hub; {
 	case h.lifetime.Err() != nil:
 		return failure("ERR Script killed as the server is closing")
 	case r.state.Load() == killed:
 		return errKilled
-	case r.began.IsZero():
-		r.began = time.Now()
-	case !r.opened && time.Since(r.began) >= h.gate.threshold:
+	case !r.opened && r.running.Poll() >= h.gate.threshold:
 		r.opened = true
 		h.gate.open(busyError(r.isFunction))
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/sellby-dev/sellby/server/internal/script/lua51"
 )
 
-// A library's own code may run for this long, or this many polls where the clock of the process is fake.
-const maxLoadTime, maxLoadPolls = 500 * time.Millisecond, 2000
+// maxLoadTime is how long a library's own code may run.
+const maxLoadTime = 500 * time.Millisecond
 
 const errName = "Library names can only contain letters, numbers, or underscores(_) and must be at least one character long"
 
@@ -131,9 +131,9 @@ func (l *Libraries) evaluate(library *Library, code string) error {
 	if err != nil {
 		return refusal("ERR Error compiling function: " + err.Error())
 	}
-	began, polls := time.Now(), 0
+	var running Stopwatch
 	l.loading, vm.Poll = library, func() error {
-		if polls++; polls > maxLoadPolls || time.Since(began) > maxLoadTime {
+		if running.Poll() > maxLoadTime {
 			return refusal("ERR FUNCTION LOAD timeout")
 		}
 		return nil

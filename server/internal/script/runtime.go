@@ -21,7 +21,7 @@ type Host interface {
 	Call(words []string, resp3 bool) (reply []byte, refusal error)
 	// Check reports whether a command exists, and whether it takes that many words.
 	Check(words []string) (known, wellFormed bool)
-	// Poll is called about once a millisecond while a script runs. An error stops the script.
+	// Poll is called a few times a millisecond while a script runs. An error stops the script.
 	Poll() error
 }
 

@@ -1,10 +1,11 @@
-package script
+package script_test
 
 import (
 	"log/slog"
 	"strings"
 	"testing"
 
+	"github.com/sellby-dev/sellby/server/internal/script"
 	"github.com/sellby-dev/sellby/server/resp"
 )
 
@@ -23,9 +24,11 @@ func (h *echoHost) Call(words []string, _ bool) ([]byte, error) {
 func (*echoHost) Check([]string) (known, wellFormed bool) { return true, true }
 func (*echoHost) Poll() error                             { return nil }
 
-func newCache() *Cache {
-	return NewCache(Config{Host: new(echoHost), Logger: slog.Default(), Major: 8, Minor: 8})
+func newConfig() script.Config {
+	return script.Config{Host: new(echoHost), Logger: slog.Default(), Major: 8, Minor: 8}
 }
+
+func newCache() *script.Cache { return script.NewCache(newConfig()) }
 
 func BenchmarkRun(b *testing.B) {
 	for _, s := range []struct{ name, source string }{

@@ -15,6 +15,9 @@ type (
 // maxNesting bounds the recursion of a codec, whatever it is set to.
 const maxNesting = 4000
 
+// initialOutput is the room that an encoder starts with, in bytes.
+const initialOutput = 128
+
 // Open adds the libraries to the globals.
 func Open(vm *lua51.VM) {
 	vm.Globals.Set("cjson", newJSON(vm))

@@ -103,7 +103,7 @@ type jsonEncoder struct {
 
 func (s *jsonSettings) encode(c call) int {
 	c.Require(c.Top() == 1, 1, "expected 1 argument")
-	e := jsonEncoder{call: c, jsonSettings: s}
+	e := jsonEncoder{c, s, make([]byte, 0, initialOutput)}
 	e.value(c.Arg(1), 1)
 	return c.ReturnString(string(e.out))
 }

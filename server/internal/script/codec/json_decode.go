@@ -163,10 +163,16 @@ func (d *jsonDecoder) number() (string, lua.LValue) {
 		}
 	}
 	d.at += len(digits)
-	return "T_NUMBER", lua.LNumber(n)
+	return "T_NUMBER", d.Value(n)
 }
 
 func (d *jsonDecoder) text() (string, lua.LValue) {
+	rest := d.input[d.at:]
+	if end := strings.IndexByte(rest, '"'); end >= 0 && strings.IndexByte(rest[:end], '\\') < 0 && strings.IndexByte(rest[:end], 0) < 0 {
+		d.at += end + 1
+		d.SpendBytes(end)
+		return "T_STRING", lua.LString(rest[:end])
+	}
 	var text []byte
 	for d.peek(d.at) != '"' {
 		b, problem := d.peek(d.at), ""

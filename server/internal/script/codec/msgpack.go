@@ -36,7 +36,7 @@ type packer struct {
 
 func msgpackPack(c call) int {
 	c.Require(c.Top() > 0, 0, "MessagePack pack needs input.")
-	p := packer{call: c}
+	p := packer{c, make([]byte, 0, initialOutput)}
 	for _, v := range c.From(1) {
 		p.value(v, 0)
 	}
@@ -162,7 +162,7 @@ func (u *unpacker) value(depth int) lua.LValue {
 	}
 	switch tag := u.uint(1); {
 	case int8(tag) >= -32:
-		return lua.LNumber(int8(tag))
+		return u.Value(float64(int8(tag)))
 	case tag < fixArray:
 		return u.entries(tag-fixMap, depth)
 	case tag < fixString:

@@ -19,6 +19,7 @@ const (
 	maxConstants = 20_000
 	maxDepth     = 1000
 	maxUpvalues  = 60
+	maxCode      = 1<<17 - 1 // instructions in a function: the reach of a jump
 )
 
 // placeholderMark starts the string constants that are replaced by other values after compiling.
@@ -93,6 +94,9 @@ func checkSize(source string) {
 func (r *rewriter) link(proto *lua.FunctionProto) {
 	if len(proto.DbgUpvalues) > maxUpvalues {
 		panic(syntaxError{proto.LineDefined, fmt.Sprintf("function at line %d has more than %d upvalues", proto.LineDefined, maxUpvalues)})
+	}
+	if len(proto.Code) > maxCode {
+		panic(syntaxError{proto.LineDefined, "control structure too long"})
 	}
 	for i, constant := range proto.Constants {
 		if s, ok := constant.(lua.LString); ok {

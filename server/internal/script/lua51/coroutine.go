@@ -88,7 +88,7 @@ func (c Call) Yield(values []lua.LValue) []lua.LValue {
 		c.Throw(lua.LString("attempt to yield across metamethod/C-call boundary"))
 	}
 	if co.values = values; !co.yield(struct{}{}) {
-		panic(&Error{Value: lua.LNil, Stop: errors.New("the run has ended")})
+		stop(errors.New("the run has ended"))
 	}
 	return co.values
 }

@@ -13,9 +13,11 @@ type Error struct {
 	// Source and Line are those of the innermost Lua function. Source is empty if there was none.
 	Source string
 	Line   int
-	// Stop is the error of [VM.Poll], if that ended the run.
+	// Stop is set if Lua may not catch it: it is the error of [VM.Poll], or a lack of memory.
 	Stop error
 }
+
+func stop(err error) { panic(&Error{Value: lua.LString(err.Error()), Stop: err}) }
 
 // A site is an operation in the source that can fail. The compiler is told its
 // index, negated, in place of a line, so that an error can name the variables in it.
@@ -105,12 +107,16 @@ func (c Call) catch(result **Error) {
 	case *Error:
 		*result = cause
 	default:
-		if cause != "lua callstack overflow" {
+		// If the stack overflows as a function is entered, gopher-lua panics over its line.
+		level := 0
+		if at := c.siteAt(0); at.source != "" && at.line == 0 {
+			level = 1
+		} else if cause != "lua callstack overflow" {
 			panic(cause)
 		}
-		*result = &Error{Value: lua.LString(c.Where(0) + "stack overflow")}
+		*result = &Error{Value: lua.LString(c.Where(level) + "stack overflow")}
 	}
-	for level := 0; level < 3 && (*result).Source == ""; level++ {
+	for level := 0; level < 3 && (*result).Line == 0; level++ {
 		at := c.siteAt(level)
 		(*result).Source, (*result).Line = at.source, at.line
 	}

@@ -9,10 +9,12 @@ import (
 // Nested threads share one Go stack, so only the first few may recurse as deeply as Lua allows.
 const deepThreads, deepCalls, shallowCalls = 4, 20_000, 1000
 
+const slotsPerCall = 25 // values on the stack, on average
+
 func newState(calls int) *lua.LState {
 	return lua.NewState(lua.Options{
 		SkipOpenLibs: true, MinimizeStackMemory: true, IncludeGoStackTrace: true, CallStackSize: calls,
-		RegistrySize: 128, RegistryGrowStep: 4096, RegistryMaxSize: maxSlots,
+		RegistrySize: 128, RegistryGrowStep: calls, RegistryMaxSize: calls * slotsPerCall,
 	})
 }
 
@@ -53,7 +55,8 @@ func (vm *VM) newGuard(calls int) *guard {
 	g.entry = vm.Function(func(c Call) int {
 		c.L.Panic = raise // which PCall has replaced
 		if g.attempt(); g.err != nil {
-			c.L.Panic = func(*lua.LState) { panic(unwound) }
+			defer panic(unwound)
+			c.L.Panic = func(*lua.LState) {}
 			c.L.Error(lua.LNil, 0) // closures that outlive the call get their own copy of its locals
 		}
 		return 0
@@ -68,24 +71,22 @@ func (g *guard) attempt() {
 
 // protect runs body, and returns what it throws.
 func (vm *VM) protect(body func(Call)) (thrown *Error) {
-	switch at := vm.nesting; {
-	case at == maxNesting:
+	at := vm.nesting
+	if at == maxNesting {
 		return &Error{Value: lua.LString(errNesting)}
-	case vm.guards[at] != nil:
-	case at < deepThreads:
-		vm.guards[at] = vm.newGuard(deepCalls)
-	default:
-		vm.guards[at] = vm.newGuard(shallowCalls)
 	}
-	g := vm.guards[vm.nesting]
-	g.body = body
-	vm.nesting++
+	g := vm.guards[at]
+	if g == nil && at < deepThreads {
+		g = vm.newGuard(deepCalls)
+	} else if g == nil {
+		g = vm.newGuard(shallowCalls)
+	}
+	vm.guards[at], vm.nesting, g.body = nil, at+1, body
 	g.L.Push(g.entry)
-	err := g.L.PCall(0, 0, nil)
-	vm.nesting--
-	if err != nil && err != unwound {
-		panic(err)
+	if err := g.L.PCall(0, 0, nil); err != nil && err != unwound {
+		panic(err) // a bug, which leaves the guard unfit for use
 	}
+	vm.guards[at], vm.nesting = g, at
 	thrown, g.body, g.err = g.err, nil, nil
 	return thrown
 }

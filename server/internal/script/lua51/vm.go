@@ -6,6 +6,7 @@
 package lua51
 
 import (
+	"errors"
 	"math"
 	"runtime"
 	"runtime/metrics"
@@ -19,19 +20,20 @@ const (
 	MaxValues  = 8000      // arguments and results of one library function
 	maxMemory  = 1 << 30   // bytes by which the heap may grow
 	maxNesting = 200       // of protected calls and coroutines
-	maxSlots   = 1 << 18   // values on the stack of one thread
 
-	stepsPerCheck = 1 << 16
+	stepsPerCheck = 1 << 14
 	bytesPerStep  = 16
 )
 
 const errNesting = "C stack overflow"
 
+var errMemory = errors.New("ERR not enough memory: a script may use 1 GB")
+
 // A VM runs Lua. It is for one goroutine at a time.
 type VM struct {
 	// Globals must not change once a chunk has been compiled with them.
 	Globals Globals
-	// Poll is called about once a millisecond during a run. An error ends the run, and Lua cannot catch it.
+	// Poll is called a few times a millisecond during a run. An error ends the run, and Lua cannot catch it.
 	Poll func() error
 
 	root        *lua.LState // runs nothing; it holds the metatables of types
@@ -82,13 +84,13 @@ func (vm *VM) SpendBytes(n int) { vm.Spend(n / bytesPerStep) }
 func (vm *VM) check() {
 	vm.steps = stepsPerCheck
 	if err := vm.Poll(); err != nil {
-		panic(&Error{Value: lua.LString(err.Error()), Stop: err})
+		stop(err)
 	}
 	if vm.heap == 0 {
 		vm.heap = HeapSize()
 	} else if HeapSize() > vm.heap+vm.memoryLimit {
 		if runtime.GC(); HeapSize() > vm.heap+vm.memoryLimit*3/4 { // with less room, it would only collect again
-			panic(&Error{Value: lua.LString("not enough memory: a script may use 1 GB")})
+			stop(errMemory)
 		}
 	}
 }
@@ -102,7 +104,7 @@ func HeapSize() uint64 {
 
 // Run calls f and passes its first result to use, which may call Lua too.
 func (vm *VM) Run(f *lua.LFunction, use func(Call, lua.LValue), args ...lua.LValue) *Error {
-	vm.steps, vm.heap = stepsPerCheck, 0
+	vm.steps, vm.heap, vm.nesting = stepsPerCheck, 0, 0
 	defer vm.release()
 	return vm.protect(func(c Call) { use(c, c.Invoke(f, args...)) })
 }
@@ -114,7 +116,11 @@ func (vm *VM) release() {
 			vm.end(co)
 		}
 	}
-	if vm.heap != 0 { // it was long, so its stacks may have grown
-		clear(vm.guards[deepThreads:])
+	if vm.heap == 0 {
+		return
+	}
+	clear(vm.guards[deepThreads:]) // the run was long, so their stacks may have grown
+	if HeapSize() > vm.heap+vm.memoryLimit/2 {
+		runtime.GC() // or the next run would have this garbage added to its limit
 	}
 }

@@ -3,6 +3,7 @@ package stdlib
 import (
 	"fmt"
 	"math"
+	"strconv"
 	"strings"
 
 	"github.com/sellby-dev/sellby/server/internal/script/lua51"
@@ -16,6 +17,7 @@ type directive struct {
 
 func format(c call) int {
 	out, template := output{call: c}, c.Text(1)
+	out.text.Grow(len(template) + 8*c.Top())
 	for arg := 2; ; {
 		literal, rest, found := strings.Cut(template, "%")
 		if out.add(literal); !found {
@@ -61,6 +63,9 @@ func (d directive) apply(c call, verb string, arg int) string {
 	case "c":
 		return d.pad(strings.ReplaceAll(string([]byte{byte(c.Int(arg))}), "\x00", ""))
 	case "d", "i":
+		if d == (directive{precision: -1}) {
+			return strconv.FormatInt(lua51.Truncate(c.Number(arg)), 10)
+		}
 		return fmt.Sprintf(d.layout("d"), lua51.Truncate(c.Number(arg)))
 	case "o", "u", "x", "X":
 		return d.unsigned(verb, c.Number(arg))
@@ -96,7 +101,10 @@ func (d directive) layout(verb string) string {
 
 // pad counts bytes, where package fmt would count runes.
 func (d directive) pad(s string) string {
-	spaces := strings.Repeat(" ", max(0, d.width-len(s)))
+	if d.width <= len(s) {
+		return s
+	}
+	spaces := strings.Repeat(" ", d.width-len(s))
 	if strings.Contains(d.flags, "-") {
 		return s + spaces
 	}

@@ -1,0 +1,135 @@
+package script_test
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+	"testing/synctest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sellby-dev/sellby/server/internal/script"
+	"github.com/sellby-dev/sellby/server/resp"
+)
+
+// eval returns a script's reply as it is on the wire, or the text of its error.
+func eval(c *script.Cache, source string) string {
+	var w resp.Writer
+	p, err := c.Load(source, false)
+	if err == nil {
+		err = p.Run(&w, nil, nil)
+	}
+	if err != nil {
+		return err.Error()
+	}
+	return string(w.Buf)
+}
+
+// numbered repeats a format for the numbers below n.
+func numbered(format string, n int) string {
+	var text strings.Builder
+	for i := range n {
+		fmt.Fprintf(&text, format, i)
+	}
+	return text.String()
+}
+
+func nested(open, inner, shut string, depth int) string {
+	return strings.Repeat(open, depth) + inner + strings.Repeat(shut, depth)
+}
+
+func TestPastALimitAScriptGetsAnError(t *testing.T) {
+	const recurse = "local function f() %s end return f()"
+	c := newCache()
+	for _, limit := range []struct{ name, source, want string }{
+		{"tokens", "return " + nested("(", "1", ")", 1_000_000), "a script may have 250000 tokens"},
+		{"different tokens", "return {" + numbered("%d,", 20_001) + "}", "20000 different ones"},
+		{"nested tables", "return " + nested("{", "", "}", 10_000), "too many syntax levels"},
+		{"nested blocks", nested("do ", "", "end ", 1001), "too many syntax levels"},
+		{"chained operators", "return 1" + strings.Repeat("+1", 1001), "too many syntax levels"},
+		{"instructions", "local a for i = 1, 2 do " + strings.Repeat("a=a*1 ", 30_000) + "end", "control structure too long"},
+		{"locals", numbered("local a%d ", 201), "too many local variables"},
+		{"upvalues", numbered("local a%d ", 61) + "return function() return {" + numbered("a%d,", 61) + "} end", "more than 60 upvalues"},
+
+		{"recursion", fmt.Sprintf(recurse, "return 1 + f()"), "user_script:1: stack overflow"},
+		{"recursion with many locals", fmt.Sprintf(recurse, numbered("local a%d ", 100)+"return 1 + f()"), "user_script:1: stack overflow"},
+		{"recursion through the library", fmt.Sprintf(recurse, "string.gsub('a', 'a', f)"), "stack overflow"},
+		{"recursion through a metamethod", "return tostring(setmetatable({}, {__tostring = tostring}))", "stack overflow"},
+		{"recursion in a coroutine", "coroutine.wrap(function() " + fmt.Sprintf(recurse, "return 1 + f()") + " end)()", "stack overflow"},
+		{"nested protected calls", fmt.Sprintf(recurse, "error(select(2, pcall(f)), 0)"), "C stack overflow"},
+		{"nested coroutines", fmt.Sprintf(recurse, "return coroutine.wrap(f)()"), "C stack overflow"},
+		{"suspended coroutines", "for i = 1, 10001 do coroutine.wrap(function() coroutine.yield() end)() end", "too many coroutines"},
+		{"chained metatables", "local t = {} return setmetatable(t, {__index = t}).x", "loop in gettable"},
+
+		{"string", "return string.rep('a', 2^33)", "a string may have 512 MB"},
+		{"concatenation", "local s = string.rep('a', 2^22) return s" + strings.Repeat("..s", 128), "a string may have 512 MB"},
+		{"unpack", "return unpack({}, 1, 8000)", "too many results to unpack"},
+		{"bytes", "return string.rep('a', 8000):byte(1, -1)", "string slice too long"},
+		{"pattern", "return string.rep('a', 1e5):find(string.rep('a?', 1e5))", "pattern too complex"},
+		{"captures", "return string.find('', string.rep('()', 33))", "too many captures"},
+		{"reply", "local t = {} t[1] = t return t", "-ERR reached lua stack limit"},
+		{"JSON in", "local j = cjson.new() j.decode_max_depth(1e6) j.decode(string.rep('[', 1e6))", "nested data structures (4001)"},
+		{"JSON out", "local j, t = cjson.new(), {} j.encode_max_depth(1e6) t[1] = t j.encode(t)", "excessive nesting (4001)"},
+		{"MessagePack", `cmsgpack.unpack(string.rep('\145', 1e6))`, "may nest 4000 deep"},
+	} {
+		t.Run(limit.name, func(t *testing.T) {
+			assert.Contains(t, eval(c, limit.source), limit.want)
+			assert.Equal(t, "$2\r\nok\r\n", eval(c, "return select(2, pcall(error, 'ok'))"))
+		})
+	}
+}
+
+func TestWithinTheLimitsAScriptRuns(t *testing.T) {
+	c := newCache()
+	for source, want := range map[string]int{
+		"local function f(n) if n == 0 then return 0 end return 1 + f(n - 1) end return f(19000)": 19000,
+		"local function f(n) if n == 0 then return 0 end return f(n - 1) end return f(100000)":    0,
+		"local t = {} t[67000000], t[2^31], t[2^53] = 1, 2, 3 return #t + t[67000000] + t[2^53]":  4,
+		"return #{" + strings.Repeat("1,", 10_000) + "}":                                          10_000,
+		"return #" + nested("{", "", "}", 30):                                                     1,
+	} {
+		assert.Equal(t, fmt.Sprintf(":%d\r\n", want), eval(c, source))
+	}
+}
+
+func TestAClosureOutlivesAStackOverflow(t *testing.T) {
+	assert.Equal(t, ":42\r\n", eval(newCache(), `
+		local get
+		local function overflow() `+numbered("local a%d ", 100)+` return 1 + overflow() end
+		pcall(function() local kept = 42 get = function() return kept end overflow() end)
+		pcall(function() local other = 0 end)
+		return get()`))
+}
+
+func TestSuspendedCoroutinesEndWithTheirScript(t *testing.T) {
+	before := runtime.NumGoroutine()
+	require.Equal(t, ":1\r\n", eval(newCache(), "return coroutine.wrap(function() coroutine.yield(1) end)()"))
+	assert.LessOrEqual(t, runtime.NumGoroutine(), before)
+}
+
+func TestALibraryMayNotLoadForever(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		libraries := script.NewLibraries(newConfig())
+		_, err := libraries.Load("#!lua name=l\nlocal s = ('x'):rep(1e6) while true do local _ = s:find('y') end", false)
+		assert.ErrorContains(t, err, "FUNCTION LOAD timeout")
+	})
+}
+
+func TestOnlyEvaluatedScriptsAreEvicted(t *testing.T) {
+	c := newCache()
+	load := func(source string, forGood bool) string {
+		p, err := c.Load(source, forGood)
+		require.NoError(t, err)
+		return p.Name
+	}
+	loaded, used, unused := load("return 'loaded'", true), load("return 'used'", false), load("return 'unused'", false)
+	for i := range 500 {
+		load(fmt.Sprint("return ", i), false)
+		require.NotNil(t, c.Use(used))
+	}
+	assert.True(t, c.Has(loaded))
+	assert.False(t, c.Has(unused))
+	assert.Equal(t, 501, c.Len())
+}
