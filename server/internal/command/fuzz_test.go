@@ -57,6 +57,11 @@ func FuzzDispatch(f *testing.F) {
 	})
 }
 
+func TestTheFuzzersScriptsRun(t *testing.T) {
+	transcript, _ := play(t, parseSteps(fuzzData+"b: MULTI\nb: DBSIZE\nb: EXEC\n"), 0, true)
+	require.Contains(t, transcript, `["EXEC"]: *1`+"\r\n:6\r\n")
+}
+
 // seedScripts returns the conformance cases without their replies, and a call of every command.
 func seedScripts(f *testing.F) []string {
 	cases := readAll(f, "../../../conformance/cases/*.txt")
@@ -99,7 +104,7 @@ type step struct {
 }
 
 func parseSteps(script string) (steps []step) {
-	for line := range strings.Lines(script) {
+	for line := range strings.SplitSeq(script, "\n") {
 		var s step
 		if len(line) > 3 && line[1:3] == ": " {
 			s.client, line = 1, line[3:]
