@@ -11,7 +11,7 @@ const (
 	maxUnsentPushes = 32 << 20
 	// maxUnsentBeforeAuth keeps a client without the password from filling memory with refusals.
 	maxUnsentBeforeAuth = 1 << 20
-	// A larger buffer is not kept for reuse.
+	// A connection does not keep a larger buffer.
 	maxKeptBuffer = 2 << 20
 )
 
@@ -56,7 +56,7 @@ func (o *outbox) Push(kind resp.Kind, message []byte) {
 	if o.admit(len(message), maxUnsentPushes) {
 		o.pending = append(append(o.pending, byte(kind)), message[1:]...)
 		if !o.sending {
-			o.sendInBackground(nil)
+			o.sendInBackground(nil, 0)
 		}
 	}
 }
@@ -97,23 +97,25 @@ func (o *outbox) flush() {
 		return
 	}
 	o.sending = true
-	if rest := o.write(o.take(), o.conn.transport.TryWrite); len(rest) > 0 || !o.empty() {
-		o.sendInBackground(rest)
+	buf := o.take()
+	if sent := o.write(buf, 0, o.conn.transport.TryWrite); sent < len(buf) || !o.empty() {
+		o.sendInBackground(buf, sent)
 	} else {
 		o.sending = false
 	}
 }
 
-func (o *outbox) sendInBackground(first []byte) {
+// sendInBackground writes what is not yet sent of buf, and then all that is queued.
+func (o *outbox) sendInBackground(buf []byte, sent int) {
 	o.sending = true
 	o.senders.Go(func() {
 		o.mu.Lock()
 		defer o.mu.Unlock()
-		for buf := first; len(buf) > 0 || !o.empty(); buf = nil {
-			if len(buf) == 0 {
-				buf = o.take()
+		for ; sent < len(buf) || !o.empty(); sent = len(buf) {
+			if sent == len(buf) {
+				buf, sent = o.take(), 0
 			}
-			if len(o.write(buf, o.writeAll)) > 0 {
+			if o.write(buf, sent, o.writeAll) < len(buf) {
 				o.abandon()
 				o.conn.Abort()
 			}
@@ -136,20 +138,20 @@ func (o *outbox) take() (buf []byte) {
 	return buf
 }
 
-// write unlocks the outbox while it writes, and returns what was not written.
-func (o *outbox) write(buf []byte, write func([]byte) int) (rest []byte) {
+// write unlocks the outbox while it writes buf from an offset, and returns the offset that it reached.
+func (o *outbox) write(buf []byte, from int, write func([]byte) int) (to int) {
 	o.mu.Unlock()
-	n := write(buf)
+	n := write(buf[from:])
 	o.mu.Lock()
-	if o.unsent -= n; n < len(buf) {
-		return buf[n:]
+	if o.unsent -= n; from+n == len(buf) {
+		o.spare = reusable(buf)
 	}
-	o.spare = reusable(buf)
-	return nil
+	return from + n
 }
 
 func reusable(buf []byte) []byte {
 	if cap(buf) > maxKeptBuffer {
+		resp.Recycle(buf)
 		return nil
 	}
 	return buf[:0]

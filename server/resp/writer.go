@@ -58,6 +58,10 @@ func (w *Writer) Bulk(s string) {
 		w.Overflowed = true
 		return
 	}
+	const framing = 64 // of this string, and of what may come before the next
+	if n := len(s) + framing; len(w.Buf)+n > max(cap(w.Buf), largeBuffer) {
+		w.grow(n)
+	}
 	w.Buf = redcon.AppendBulkString(w.Buf, s)
 }
 
