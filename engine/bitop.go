@@ -3,8 +3,6 @@ package engine
 import (
 	"crypto/subtle"
 	"encoding/binary"
-	"slices"
-	"unsafe"
 )
 
 // A BitOperator combines strings bit by bit.
@@ -44,8 +42,24 @@ func (op BitOperator) check(sources int) error {
 	return nil
 }
 
-// apply fills result, which is as long as the longest source.
+// pieceSize is how many bytes are combined at a time: few enough to stay in the processor's nearest cache.
+const pieceSize = 4096
+
+// apply fills result, which is as long as the longest source and may be one of them.
 func (op BitOperator) apply(result bitmap, sources []bitmap) {
+	var combined [pieceSize]byte
+	pieces := make([]bitmap, len(sources))
+	for from := 0; from < len(result); from += pieceSize {
+		to := min(from+pieceSize, len(result))
+		for i, source := range sources {
+			pieces[i] = source[min(from, len(source)):min(to, len(source))]
+		}
+		op.combine(combined[:to-from], pieces)
+		copy(result[from:], combined[:to-from])
+	}
+}
+
+func (op BitOperator) combine(result bitmap, sources []bitmap) {
 	first, others := sources[0], sources[1:]
 	start := func(with bitmap) { clear(result[copy(result, with):]) }
 	switch op {
@@ -64,12 +78,12 @@ func (op BitOperator) apply(result bitmap, sources []bitmap) {
 		}
 	case BitOne:
 		start(first)
-		several, again := make(bitmap, len(result)), slices.Clone(result)
+		several, again := make(bitmap, pieceSize)[:len(result)], make(bitmap, pieceSize)[:len(result)]
 		for _, source := range others {
+			copy(again, result)
 			again.fold(BitAnd, source)
 			several.fold(BitOr, again)
 			result.fold(BitOr, source)
-			copy(again, result)
 		}
 		result.fold(BitDiff, several)
 	default:
@@ -127,21 +141,29 @@ func (db *DB) BitOp(op BitOperator, to string, keys ...string) (int, error) {
 	if err := op.check(len(keys)); err != nil {
 		return 0, err
 	}
-	sources, length := make([]bitmap, len(keys)), 0
+	items, length := make([]item, len(keys)), 0
 	for i, key := range keys {
-		text, err := ks.text(key)
+		it, err := ks.read(key, TypeString)
 		if err != nil {
 			return 0, err
 		}
-		sources[i], length = bitmapOf(text), max(length, len(text))
+		items[i], length = it, max(length, len(textOf(it)))
 	}
-	result := ks.e.scratch.bits.take(length)[:length]
+	old := ks.peek(to)
+	if length == 0 {
+		if old.Exists() {
+			ks.delete(old, CauseDeleted)
+		}
+		return 0, nil
+	}
+	// The target keeps its bytes for now, since it may be a source.
+	kept := textOf(old)
+	result := ks.put(old, to, kept[:min(len(kept), length)], nil, never).Extend(length)
+	sources := make([]bitmap, len(items))
+	for i, it := range items {
+		sources[i] = bitmapOf(textOf(it))
+	}
 	op.apply(result, sources)
-	if old := ks.peek(to); length > 0 {
-		ks.put(old, to, unsafe.String(&result[0], length), nil, never)
-		ks.notify(ClassString, "set", to)
-	} else if old.Exists() {
-		ks.delete(old, CauseDeleted)
-	}
+	ks.notify(ClassString, "set", to)
 	return length, nil
 }

@@ -1,44 +1,47 @@
-package engine_test
+package engine
 
 import (
 	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/require"
-
-	"github.com/sellby-dev/sellby/engine"
 )
 
 func TestBitOpAndBitCountAgreeWithSingleBits(t *testing.T) {
-	e := engine.New(engine.Config{})
+	e := New(Config{})
 	defer e.Close()
 	db, rng, keys := e.DB(0), rand.New(rand.NewPCG(1, 2)), []string{"a", "b", "c"}
 	bit := func(key string, offset int64) bool {
 		on, _ := db.GetBit(key, offset)
 		return on
 	}
-	for range 200 {
+	for round := range 200 {
 		for _, key := range keys {
-			text := make([]byte, 1+rng.IntN(100))
+			text := make([]byte, 1+rng.IntN(100)+round/190*rng.IntN(2*pieceSize))
 			for i := range text {
 				text[i] = byte(rng.Uint32())
 			}
-			require.NoError(t, db.Set(key, string(text), engine.NoExpiry))
+			require.NoError(t, db.Set(key, string(text), NoExpiry))
 		}
-		op, sources := engine.BitOperator(rng.IntN(8)), keys
-		if op == engine.BitNot {
+		op, sources := BitOperator(rng.IntN(8)), keys
+		if op == BitNot {
 			sources = keys[:1]
+		}
+		if rng.IntN(2) == 0 { // the target is a source too
+			first, _ := db.Get("a")
+			require.NoError(t, db.Set("result", first, NoExpiry))
+			sources = append([]string{"result"}, sources[1:]...)
 		}
 		length, err := db.BitOp(op, "result", sources...)
 		require.NoError(t, err)
 
-		part, count := engine.BitRange{Start: rng.Int64N(100), End: rng.Int64N(900), HasEnd: true, InBits: true}, int64(0)
+		part, count := BitRange{Start: rng.Int64N(100), End: rng.Int64N(900), HasEnd: true, InBits: true}, int64(0)
 		for offset := range 8 * int64(length) {
 			a, b, c := bit("a", offset), bit("b", offset), bit("c", offset)
 			want := [...]bool{
-				engine.BitAnd: a && b && c, engine.BitOr: a || b || c, engine.BitXor: a != b != c, engine.BitNot: !a,
-				engine.BitDiff: a && !b && !c, engine.BitDiff1: !a && (b || c), engine.BitAndOr: a && (b || c),
-				engine.BitOne: a != b != c && (!a || !b),
+				BitAnd: a && b && c, BitOr: a || b || c, BitXor: a != b != c, BitNot: !a,
+				BitDiff: a && !b && !c, BitDiff1: !a && (b || c), BitAndOr: a && (b || c),
+				BitOne: a != b != c && (!a || !b),
 			}[op]
 			if bit("result", offset) != want {
 				t.Fatalf("%s: bit %d of %d bytes is not %t", op, offset, length, want)

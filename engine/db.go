@@ -6,6 +6,7 @@ import (
 
 	"github.com/sellby-dev/sellby/engine/internal/hll"
 	"github.com/sellby-dev/sellby/engine/internal/table"
+	"github.com/sellby-dev/sellby/engine/internal/zset"
 )
 
 // A DB is a handle on one of an engine's databases.
@@ -54,21 +55,24 @@ func (db *DB) result(s string) string {
 
 // scratch holds the slices that lending handles return, and other buffers that are reused.
 type scratch struct {
-	strings   buffer[string]
-	values    buffer[Value]
-	flags     buffer[bool]
-	pairs     buffer[Pair]
-	scored    buffer[Scored]
-	scores    buffer[Score]
-	ttls      buffer[TTL]
-	outcomes  buffer[FieldOutcome]
-	fields    []string
-	objects   []table.Object
-	hints     table.Hints
-	entries   weak.Pointer[entryList]
-	bits      buffer[byte]
+	strings  buffer[string]
+	values   buffer[Value]
+	flags    buffer[bool]
+	pairs    buffer[Pair]
+	scored   buffer[Scored]
+	scores   buffer[Score]
+	ttls     buffer[TTL]
+	outcomes buffer[FieldOutcome]
+	fields   []string
+	objects  []table.Object
+	hints    table.Hints
+	entries  weak.Pointer[entryList]
+
 	union     weak.Pointer[hll.Union]
+	weights   buffer[weighted]
+	ranked    buffer[zset.Entry]
 	sightings buffer[sighting]
+	list      *list // empty
 	sketch    []byte
 	digits    [20]byte
 	warmth    byte

@@ -8,6 +8,9 @@ import (
 	"github.com/sellby-dev/sellby/engine/internal/deque"
 )
 
+// maxSpareList is the size in bytes of the largest emptied list that is kept for reuse.
+const maxSpareList = 16 << 10
+
 // LPush adds elements on the left of a list, one after another, keeping its TTL. It returns the new length.
 func (db *DB) LPush(key string, elements ...string) (int, error) {
 	return db.push(key, Left, true, elements)
@@ -41,7 +44,9 @@ func (db *DB) push(key string, side Side, create bool, elements []string) (int, 
 // push adds to the list that writing gave, or to a new one for nil, and returns its length.
 func (ks *keyspace) push(l *list, it item, key string, side Side, elements ...string) int {
 	if l == nil {
-		l = new(list)
+		if l, ks.e.scratch.list = ks.e.scratch.list, nil; l == nil {
+			l = new(list)
+		}
 		it = ks.create(key, "", l)
 	}
 	for _, element := range elements {
@@ -90,6 +95,10 @@ func (db *DB) LMPop(side Side, count int, keys ...string) (from string, elements
 		}
 		if count > 0 {
 			ks.changed(it, side.choose("lpop", "rpop"))
+		}
+		// A queue whose consumers keep up is emptied all the time, and its next push need not allocate.
+		if l.Len() == 0 && l.Size() <= maxSpareList {
+			ks.e.scratch.list = l
 		}
 		return key, elements, nil
 	}

@@ -67,8 +67,9 @@ func (ks *keyspace) applyToSets(operation setOperation, keys []string) (_ iter.S
 func (db *DB) combineSets(operation setOperation, keys []string) ([]string, error) {
 	ks := db.lock()
 	defer db.unlock()
+	const usualMembers = 32
 	members, err := ks.applyToSets(operation, keys)
-	return db.collect(members, 0), err
+	return db.collect(members, usualMembers), err
 }
 
 func (db *DB) storeSets(to string, operation setOperation, keys []string, event string) (int, error) {
@@ -104,7 +105,21 @@ func everyMember(sets []*set) iter.Seq[string] {
 	}
 }
 
-func distinctMembers(sets []*set) iter.Seq[string] { return setOf(everyMember(sets)).members() }
+func distinctMembers(sets []*set) iter.Seq[string] {
+	// A union of integers must come sorted, and asking each of many sets about each member would take quadratic time.
+	if len(sets) > 4 || sets[0] == nil || sets[0].ints != nil {
+		return setOf(everyMember(sets)).members()
+	}
+	return func(yield func(string) bool) {
+		for i, s := range sets {
+			for member := range sift(s, sets[:i], false) {
+				if !yield(member) {
+					return
+				}
+			}
+		}
+	}
+}
 
 func commonMembers(sets []*set) iter.Seq[string] {
 	slices.SortStableFunc(sets, func(a, b *set) int { return cmp.Compare(a.Len(), b.Len()) })

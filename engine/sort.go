@@ -37,7 +37,7 @@ type SortOptions struct {
 func (db *DB) Sort(key string, options SortOptions) ([]Value, error) {
 	ks := db.lock()
 	defer db.unlock()
-	values, err := ks.sort(key, options)
+	values, err := db.sort(ks, key, options)
 	for i := range values {
 		values[i].Text = db.result(values[i].Text)
 	}
@@ -50,7 +50,7 @@ func (db *DB) SortStore(to, key string, options SortOptions) (int, error) {
 	ks := db.lock()
 	defer db.unlock()
 	options.Canonical = true
-	values, err := ks.sort(key, options)
+	values, err := db.sort(ks, key, options)
 	if err != nil {
 		return 0, err
 	}
@@ -62,20 +62,22 @@ func (db *DB) SortStore(to, key string, options SortOptions) (int, error) {
 	return l.Len(), nil
 }
 
-func (ks *keyspace) sort(key string, o SortOptions) ([]Value, error) {
+func (db *DB) sort(ks *keyspace, key string, o SortOptions) ([]Value, error) {
 	it := ks.inspect(key)
 	if !it.Exists() {
 		return nil, nil
 	}
 	ks.touch(it)
 	var elements []string
+	buffer := &ks.e.scratch.strings
 	switch c := collectionOf(it).(type) {
 	case *list:
-		elements = o.read(c.Len(), c.AppendRange)
+		elements = o.read(buffer, c.Len(), c.AppendRange)
 	case *sortedSet:
-		elements = o.read(c.Len(), c.appendRange)
+		c.Unpack() // as in Redis, where OBJECT ENCODING and ZSCAN show it
+		elements = o.read(buffer, c.Len(), c.appendRange)
 	case *set:
-		if elements = slices.Collect(c.members()); o.Unsorted && o.Canonical {
+		if elements = slices.AppendSeq(buffer.take(c.Len()), c.members()); o.Unsorted && o.Canonical {
 			o.Unsorted, o.Alpha, o.By = false, true, ""
 		} else if o.Unsorted {
 			elements = o.limit(elements)
@@ -89,7 +91,7 @@ func (ks *keyspace) sort(key string, o SortOptions) ([]Value, error) {
 			return nil, err
 		}
 	}
-	return ks.project(elements, o.Get), nil
+	return ks.project(results(db, &db.e.scratch.values, len(elements)), elements, o.Get), nil
 }
 
 // window returns which of a number of elements are wanted: n from an index.
@@ -107,30 +109,33 @@ func (o SortOptions) limit(elements []string) []string {
 }
 
 // read returns the elements of a collection that has an order: all, or if that order is kept only those wanted.
-func (o SortOptions) read(length int, appendRange func(dst []string, index, n int) []string) []string {
+func (o SortOptions) read(b *buffer[string], length int, appendRange func(dst []string, index, n int) []string) []string {
 	if !o.Unsorted {
-		return appendRange(make([]string, 0, length), 0, length)
+		return appendRange(b.take(length), 0, length)
 	}
 	index, n := o.window(length)
 	if !o.Descending {
-		return appendRange(nil, index, n)
+		return appendRange(b.take(n), index, n)
 	}
-	elements := appendRange(nil, length-index-n, n)
+	elements := appendRange(b.take(n), length-index-n, n)
 	slices.Reverse(elements)
 	return elements
 }
 
-// arrange returns the wanted elements in order. Equal numbers go by the elements' bytes, and equal texts keep their order.
-func (ks *keyspace) arrange(elements []string, o SortOptions) (wanted []string, err error) {
-	type weighted struct {
-		number float64 // under Alpha, 1 if the text exists
-		text   string
-		index  int
-	}
-	weights, by, direction := make([]weighted, len(elements)), parsePattern(cmp.Or(o.By, "#")), 1
+// A weighted is an element with what it is sorted by.
+type weighted struct {
+	number        float64 // under Alpha, 1 if the text exists
+	text, element string
+	index         int
+}
+
+// arrange overwrites elements with the wanted ones in order. Equal numbers go
+// by the elements' bytes, and equal texts keep their order.
+func (ks *keyspace) arrange(elements []string, o SortOptions) (_ []string, err error) {
+	weights, by, direction := ks.e.scratch.weights.take(len(elements)), parsePattern(cmp.Or(o.By, "#")), 1
 	for i, element := range elements {
-		v := ks.lookUp(by, element)
-		switch w := &weights[i]; {
+		v, w := ks.lookUp(&by, element), weighted{element: element, index: i}
+		switch {
 		case !o.Alpha:
 			f, ok := number.ParseFloat(v.Text)
 			if !ok && v.Exists {
@@ -140,7 +145,7 @@ func (ks *keyspace) arrange(elements []string, o SortOptions) (wanted []string, 
 		case v.Exists:
 			w.number, w.text = 1, v.Text
 		}
-		weights[i].index = i
+		weights = append(weights, w)
 	}
 	if err != nil {
 		return nil, err
@@ -155,26 +160,24 @@ func (ks *keyspace) arrange(elements []string, o SortOptions) (wanted []string, 
 		}
 		return cmp.Or(direction*strings.Compare(a.text, b.text), a.index-b.index)
 	})
-	wanted = make([]string, n)
 	for i, w := range weights[index:] {
-		wanted[i] = elements[w.index]
+		elements[i] = w.element
 	}
-	return wanted, nil
+	return elements[:n], nil
 }
 
-// project returns the values of the patterns for each element, or with none the elements.
-func (ks *keyspace) project(elements, get []string) []Value {
-	if len(get) == 0 {
-		get = []string{"#"}
-	}
+// project appends the values of the patterns for each element, or with none the elements.
+func (ks *keyspace) project(values []Value, elements, get []string) []Value {
 	patterns := make([]sortPattern, len(get))
 	for i, text := range get {
 		patterns[i] = parsePattern(text)
 	}
-	values := make([]Value, 0, len(elements))
 	for _, element := range elements {
-		for _, p := range patterns {
-			values = append(values, ks.lookUp(p, element))
+		if len(patterns) == 0 {
+			values = append(values, Value{element, true})
+		}
+		for i := range patterns {
+			values = append(values, ks.lookUp(&patterns[i], element))
 		}
 	}
 	return values
@@ -196,7 +199,7 @@ func parsePattern(text string) (p sortPattern) {
 }
 
 // lookUp returns the value that a pattern names for an element. A key of another type counts as missing.
-func (ks *keyspace) lookUp(p sortPattern, element string) Value {
+func (ks *keyspace) lookUp(p *sortPattern, element string) Value {
 	if !p.starred {
 		if p.itself {
 			return Value{element, true}

@@ -72,7 +72,7 @@ func (db *DB) ZInterCard(limit int, keys ...string) (n int, err error) {
 	if len(operands) == 0 {
 		return 0, err
 	}
-	for range scoredIntersection(operands, AggregateSum) {
+	for range commonEntries(operands, AggregateSum) {
 		if n++; n == limit {
 			break
 		}
@@ -107,7 +107,7 @@ func (ks *keyspace) applyToSorted(operation scoredOperation, w Weighting, keys [
 	if len(operands) == 0 {
 		return nil, err
 	}
-	return slices.Collect(operation(operands, w.Aggregate)), nil
+	return operation(&ks.e.scratch.ranked, operands, w.Aggregate), nil
 }
 
 // A scorer is a sorted set, or a plain set seen as one.
@@ -190,32 +190,45 @@ func zeroIfNaN(score float64) float64 {
 	return score
 }
 
-// A scoredOperation yields the result, in any order, for at least one operand.
-type scoredOperation func([]operand, Aggregate) iter.Seq[zset.Entry]
+// A scoredOperation gathers the result in a buffer, in any order, for at least one operand.
+type scoredOperation func(*buffer[zset.Entry], []operand, Aggregate) []zset.Entry
 
 // smallestFirst is also the order in which Redis adds scores up, on which the rounding depends.
 func smallestFirst(operands []operand) {
 	slices.SortStableFunc(operands, func(a, b operand) int { return a.Len() - b.Len() })
 }
 
-func scoredUnion(operands []operand, a Aggregate) iter.Seq[zset.Entry] {
+func scoredUnion(b *buffer[zset.Entry], operands []operand, a Aggregate) []zset.Entry {
 	smallestFirst(operands)
-	least := operands[len(operands)-1].Len()
-	entries, places := make([]zset.Entry, 0, least), make(map[string]int, least)
-	for _, o := range operands {
+	// Nothing comes after the largest operand, so its members need no place in the map.
+	others, largest, most := operands[:len(operands)-1], operands[len(operands)-1], 0
+	for _, o := range others {
+		most = min(most+o.Len(), 2*largest.Len()) // only a guess, if many overlap
+	}
+	entries, places := b.take(most+largest.Len()), make(map[string]int, most)
+	for i, o := range operands {
 		for e := range o.All() {
 			e.Score = zeroIfNaN(a.weigh(e.Score, o.weight))
-			if i, seen := places[e.Member]; seen {
-				entries[i].Score = a.fold(entries[i].Score, e.Score)
-			} else {
-				places[e.Member], entries = len(entries), append(entries, e)
+			if place, seen := places[e.Member]; seen {
+				entries[place].Score = a.fold(entries[place].Score, e.Score)
+				continue
 			}
+			if i < len(others) {
+				places[e.Member] = len(entries)
+			}
+			entries = append(entries, e)
 		}
 	}
-	return slices.Values(entries)
+	return entries
 }
 
-func scoredIntersection(operands []operand, a Aggregate) iter.Seq[zset.Entry] {
+func scoredIntersection(b *buffer[zset.Entry], operands []operand, a Aggregate) []zset.Entry {
+	common := commonEntries(operands, a)
+	return slices.AppendSeq(b.take(operands[0].Len()), common)
+}
+
+// commonEntries puts the smallest operand first.
+func commonEntries(operands []operand, a Aggregate) iter.Seq[zset.Entry] {
 	smallestFirst(operands)
 	return func(yield func(zset.Entry) bool) {
 	members:
@@ -235,7 +248,7 @@ func scoredIntersection(operands []operand, a Aggregate) iter.Seq[zset.Entry] {
 	}
 }
 
-func scoredDifference(operands []operand, _ Aggregate) iter.Seq[zset.Entry] {
+func scoredDifference(b *buffer[zset.Entry], operands []operand, _ Aggregate) []zset.Entry {
 	// Each operand costs the lesser of its size and the first one's.
 	first, dropped := operands[0], map[string]bool{}
 	var larger []operand
@@ -248,15 +261,15 @@ func scoredDifference(operands []operand, _ Aggregate) iter.Seq[zset.Entry] {
 			dropped[e.Member] = true
 		}
 	}
-	return func(yield func(zset.Entry) bool) {
-		for e := range first.All() {
-			has := func(o operand) bool {
-				_, ok := o.score(e.Member)
-				return ok
-			}
-			if !dropped[e.Member] && !slices.ContainsFunc(larger, has) && !yield(e) {
-				return
-			}
+	entries := b.take(first.Len())
+	for e := range first.All() {
+		has := func(o operand) bool {
+			_, ok := o.score(e.Member)
+			return ok
+		}
+		if !dropped[e.Member] && !slices.ContainsFunc(larger, has) {
+			entries = append(entries, e)
 		}
 	}
+	return entries
 }

@@ -2,6 +2,7 @@ package deque
 
 import (
 	"encoding/binary"
+	"slices"
 	"unsafe"
 )
 
@@ -53,15 +54,31 @@ func (r records) cut(end End) (string, records) {
 // A chunk holds the records of neighbouring elements.
 type chunk struct {
 	span[byte]
-	count int
+	count  int
+	shared bool // with a copy of the Deque, so the bytes must not change
 }
 
-// newChunk returns a chunk that records of a size fill from the other end towards this one.
-func newChunk(end End, size int) (c chunk) {
-	if c.buf = allocate[byte](max(1, chunkSize/size) * size); end == Front {
-		c.head = len(c.buf)
-	} else {
-		c.buf = c.buf[:0]
+// own makes the chunk's bytes its own to change.
+func (c *chunk) own() {
+	if c.shared {
+		c.span, c.shared = span[byte]{buf: slices.Clone(c.items())}, false
+	}
+}
+
+func (c *chunk) splice(from, to, n int) []byte {
+	c.own()
+	return c.span.splice(from, to, n)
+}
+
+// newChunk returns a chunk for as many records of a size as fit.
+func newChunk(end End, size int) chunk {
+	return emptyChunk(end, allocate[byte](max(1, chunkSize/size)*size))
+}
+
+// emptyChunk returns a chunk that records fill from the other end of buf towards this one.
+func emptyChunk(end End, buf []byte) (c chunk) {
+	if c.buf = buf[:0]; end == Front {
+		c.buf, c.head = buf[:cap(buf)], cap(buf)
 	}
 	return c
 }
@@ -85,7 +102,7 @@ func (c *chunk) offset(index int) int {
 
 func (c *chunk) push(end End, element string) {
 	size := recordSize(element)
-	if c.room(end) < size {
+	if c.own(); c.room(end) < size {
 		c.makeRoom(end, size)
 	}
 	if c.count++; end == Front {

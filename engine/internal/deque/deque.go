@@ -33,7 +33,7 @@ func (end End) of(i, n int) int {
 
 // A Deque is a sequence of strings. The zero Deque is empty. It must not be copied.
 type Deque struct {
-	chunks span[chunk] // none of them empty
+	chunks span[chunk] // none of them empty, unless Pop has emptied the Deque
 	length int
 	first  [1]chunk // backs chunks while there is one, which saves a short list an allocation
 }
@@ -60,20 +60,32 @@ func (d *Deque) replaceChunks(end End, skip, n int, others ...chunk) {
 
 // Push adds a copy of an element at an end.
 func (d *Deque) Push(end End, element string) {
-	if d.length == 0 {
-		d.replaceChunks(end, 0, 0, chunk{})
-	} else if c, size := d.chunk(end, 0), recordSize(element); c.room(end) < size && c.len()+size > chunkSize/2 {
+	if size := recordSize(element); d.length == 0 {
+		d.restart(end, size)
+	} else if c := d.chunk(end, 0); c.room(end) < size && c.len()+size > chunkSize/2 {
 		d.replaceChunks(end, 0, 0, newChunk(end, size))
 	}
 	d.chunk(end, 0).push(end, element)
 	d.length++
 }
 
+// restart gives an empty Deque a chunk for a record, with the bytes that Pop has left if they suit it.
+func (d *Deque) restart(end End, size int) {
+	var buf []byte
+	if d.chunks.len() > 0 && !d.chunk(Front, 0).shared {
+		buf = d.chunk(Front, 0).buf
+	}
+	if cap(buf) < size || cap(buf) > 2*size+16 {
+		buf = allocate[byte](size)
+	}
+	d.replaceChunks(end, 0, d.chunks.len(), emptyChunk(end, buf))
+}
+
 // Pop removes and returns the element at an end of a Deque that is not empty.
 func (d *Deque) Pop(end End) string {
 	c := d.chunk(end, 0)
 	element := c.pop(end)
-	if d.length--; c.count == 0 {
+	if d.length--; c.count == 0 && d.length > 0 {
 		d.replaceChunks(end, 0, 1)
 	}
 	return element
@@ -208,11 +220,12 @@ func (d *Deque) tidy(end End, skip, n int) {
 	d.replaceChunks(end, skip, n, packed.chunks.items()...)
 }
 
-// CopyTo makes an empty Deque an independent copy of this one.
+// CopyTo makes an empty Deque an independent copy of this one. Each chunk's bytes are copied only when they change.
 func (d *Deque) CopyTo(empty *Deque) {
-	for _, c := range d.chunks.items() {
-		empty.replaceChunks(Back, 0, 0, chunk{span[byte]{buf: slices.Clone(c.items())}, c.count})
+	for i := range d.chunks.len() {
+		d.chunk(Front, i).shared = true
 	}
+	empty.replaceChunks(Back, 0, empty.chunks.len(), d.chunks.items()...)
 	empty.length = d.length
 }
 

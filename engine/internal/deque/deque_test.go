@@ -14,9 +14,11 @@ import (
 // A model runs random operations on a Deque and on a slice.
 type model struct {
 	*rand.Rand
-	d       *Deque
-	want    []string
-	lengths []int
+	d        *Deque
+	want     []string
+	lengths  []int
+	twin     *Deque // the other of the last copy
+	twinWant []string
 }
 
 func (m *model) element() string {
@@ -72,10 +74,11 @@ func (m *model) step(t *testing.T) {
 			m.want = m.want[:length-n]
 		}
 	default:
-		original := m.d
-		m.d = new(Deque)
-		original.CopyTo(m.d)
-		original.Set(index, element)
+		require.True(t, slices.Equal(m.twinWant, m.twin.AppendRange(nil, 0, m.twin.Len())))
+		m.twin, m.twinWant = new(Deque), slices.Clone(m.want)
+		if m.d.CopyTo(m.twin); end == Front {
+			m.d, m.twin = m.twin, m.d
+		}
 	}
 }
 
@@ -90,12 +93,12 @@ func (m *model) amount(limit int) int {
 func TestAgreesWithASlice(t *testing.T) {
 	for seed, lengths := range [][]int{{0, 1, 2}, {10, 60}, {253, 254, 255, 256}, {1, 1, 1, 700, 4096, 9000}} {
 		t.Run(fmt.Sprint(lengths), func(t *testing.T) {
-			m := model{Rand: rand.New(rand.NewPCG(uint64(seed), 0)), d: new(Deque), lengths: lengths}
+			m := model{Rand: rand.New(rand.NewPCG(uint64(seed), 0)), d: new(Deque), twin: new(Deque), lengths: lengths}
 			for range 2500 {
 				m.step(t)
 				require.Len(t, m.want, m.d.Len())
 				require.True(t, slices.Equal(m.want, m.d.AppendRange(nil, 0, m.d.Len())))
-				require.False(t, slices.ContainsFunc(m.d.chunks.items(), func(c chunk) bool { return c.count == 0 }))
+				require.False(t, m.d.Len() > 0 && slices.ContainsFunc(m.d.chunks.items(), func(c chunk) bool { return c.count == 0 }))
 			}
 		})
 	}
@@ -122,6 +125,14 @@ func TestInsertingInOnePlaceSplitsItsChunk(t *testing.T) {
 	for _, c := range d.chunks.items() {
 		assert.LessOrEqual(t, c.len(), 2*chunkSize)
 	}
+}
+
+func TestAnEmptiedQueueAllocatesNothing(t *testing.T) {
+	var d Deque
+	assert.Zero(t, testing.AllocsPerRun(100, func() {
+		d.Push(Front, "job")
+		d.Pop(Back)
+	}))
 }
 
 func TestAShortQueueAllocatesNothing(t *testing.T) {

@@ -44,9 +44,9 @@ func (s *span[T]) splice(from, to, n int) []T {
 // makeRoom moves the items so that an end can take n more, in amortized constant time an item.
 func (s *span[T]) makeRoom(end End, n int) {
 	old, buf, need := s.items(), s.buf[:cap(s.buf)], s.len()+n
-	if len(buf) < need+need/8 {
-		buf = allocate[T](need + need/4)
-		defer clear(old)
+	grows := len(buf) < need+need/8
+	if grows {
+		buf = allocate[T](need + need/2)
 	}
 	// The other end keeps some of its room, or pushing at both in turn would move everything each time.
 	head := min(s.room(!end), (len(buf)-need)/4)
@@ -54,8 +54,12 @@ func (s *span[T]) makeRoom(end End, n int) {
 		head = len(buf) - head - len(old)
 	}
 	tail := head + copy(buf[head:], old)
-	clear(buf[:head])
-	clear(buf[tail:])
+	if grows {
+		clear(old)
+	} else {
+		clear(buf[:head])
+		clear(buf[tail:])
+	}
 	s.buf, s.head = buf[:tail], head
 }
 

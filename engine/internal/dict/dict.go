@@ -47,6 +47,13 @@ func (d *Dict) Find(name string) (Field, bool) {
 	return Field{at: at}, at >= 0
 }
 
+// Prefetch warms the cache for finding up to [table.PrefetchBatch] names.
+func (d *Dict) Prefetch(names []string) {
+	if d.large != nil {
+		d.large.Prefetch(nil, names, new(table.Hints))
+	}
+}
+
 // Name returns a field's name.
 func (d *Dict) Name(f Field) string {
 	if d.large != nil {

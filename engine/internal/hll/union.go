@@ -5,7 +5,6 @@ import "encoding/binary"
 // An octet is eight registers of a dense sketch, in the low bits of a word.
 const (
 	octetSize  = registerBits // in bytes
-	octetMask  = 1<<(8*octetSize) - 1
 	octetCount = registerCount / 8
 )
 
@@ -13,13 +12,13 @@ func octetOf(b []byte) uint64 {
 	return uint64(binary.LittleEndian.Uint32(b)) | uint64(binary.LittleEndian.Uint16(b[4:]))<<32
 }
 
-// maxOfOctets compares eight pairs of registers at once.
-func maxOfOctets(a, b uint64) uint64 {
-	const tops = octetMask / registerMask << (registerBits - 1)
+// maxOfTens compares the ten pairs of registers in the low 60 bits of two words at once. The other bits are a's.
+func maxOfTens(a, b uint64) uint64 {
+	const tops = (1<<(10*registerBits) - 1) / registerMask << (registerBits - 1)
 	// Where the top bits differ they decide, and elsewhere a subtraction of the other bits does.
 	differ, lowNotLess := a^b, (a|tops)-(b&^tops)
-	notLess := (lowNotLess ^ (lowNotLess^a)&differ) & tops
-	return b ^ differ&(notLess<<1-notLess>>(registerBits-1))
+	less := tops &^ (lowNotLess ^ (lowNotLess^a)&differ)
+	return a ^ differ&(less<<1-less>>(registerBits-1))
 }
 
 // A Union is the registers of any number of sketches together. The zero Union is of none.
@@ -43,11 +42,15 @@ func (u *Union) Include(s Sketch) bool {
 		u.bytes = *other
 		return true
 	}
-	for i := range octetCount {
-		own := octetAt(&u.bytes, i)
-		greater := maxOfOctets(octetOf(own), octetOf(octetAt(other, i)))
-		binary.LittleEndian.PutUint32(own, uint32(greater))
-		binary.LittleEndian.PutUint16(own[4:], uint16(greater>>32))
+	// Twenty registers fill 15 bytes. Starting within the header, which means nothing here, leaves none over.
+	const stride = 15
+	order := binary.LittleEndian
+	for at := MaxSize % stride; at <= MaxSize-stride; at += stride {
+		a, b := (*[stride]byte)(u.bytes[at:]), (*[stride]byte)(other[at:])
+		low := maxOfTens(order.Uint64(a[:]), order.Uint64(b[:]))
+		high := maxOfTens(order.Uint64(a[7:])>>4, order.Uint64(b[7:])>>4)
+		order.PutUint64(a[:], low)
+		order.PutUint64(a[7:], high<<4|low>>56&0xf)
 	}
 	return true
 }

@@ -92,7 +92,7 @@ func (l *Log) unlink(n *node) {
 	n.prev, n.next = nil, nil
 	l.nodes.delete(n.first)
 	l.length -= n.live
-	if cap(n.data) <= 2*maxNodeWeight {
+	if cap(n.data) <= 2*maxNodeWeight && !n.shared {
 		l.spare = n
 	}
 }
@@ -222,12 +222,13 @@ func (l *Log) trimWithin(n *node, cut Cut, release func(ID) bool) {
 	}
 }
 
-// Clone returns a copy that shares nothing with the log.
+// Clone returns an independent copy. Each node's bytes are copied only when they change.
 func (l *Log) Clone() Log {
 	clone := Log{LastID: l.LastID, MaxDeleted: l.MaxDeleted, Added: l.Added, length: l.length}
 	for n := l.head; n != nil; n = n.next {
+		n.shared = true
 		copied := *n
-		copied.data = slices.Clone(n.data)
+		copied.data = slices.Clip(n.data)
 		clone.link(&copied)
 	}
 	return clone

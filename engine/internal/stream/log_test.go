@@ -154,10 +154,18 @@ func TestAppendBelowANodeThatWasEmptied(t *testing.T) {
 	assert.Equal(t, []record{{ID{100, 1}, "f=new;"}}, records(l.Ascend(ID{100, 1}, MaxID)))
 }
 
-func TestCloneSharesNothing(t *testing.T) {
-	l := filled(150, "v")
-	want, clone := everything(l), l.Clone()
-	l.Delete(ID{120, 0})
-	l.Trim(Cut{MaxLen: 10}, nil)
-	assert.Equal(t, want, everything(&clone))
+func TestACloneAndItsOriginalAreIndependent(t *testing.T) {
+	for changed := range 2 {
+		original := filled(150, "v")
+		logs := [2]*Log{original, new(original.Clone())}
+		l, other := logs[changed], logs[1-changed]
+		other.Append(ID{151, 0}, []Field{{"f", "own"}})
+		want := everything(other)
+		l.Delete(ID{120, 0})
+		for millis := range uint64(300) { // enough to reuse a trimmed node
+			l.Append(ID{151 + millis, 0}, []Field{{"f", "new"}})
+			l.Trim(Cut{MaxLen: 10, WholeNodes: true}, nil)
+		}
+		assert.Equal(t, want, everything(other))
+	}
 }

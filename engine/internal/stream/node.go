@@ -3,6 +3,7 @@ package stream
 import (
 	"encoding/binary"
 	"iter"
+	"slices"
 	"unsafe"
 )
 
@@ -21,6 +22,7 @@ type node struct {
 	first, last ID // of the entries ever added
 	prev, next  *node
 	data        []byte
+	shared      bool // data is also a copy's, so it may only be appended to
 	namesEnd    int
 	start       int // no entry before this offset is live
 	added, live int
@@ -173,6 +175,9 @@ func (n *node) seek(id ID) int {
 }
 
 func (n *node) delete(e Entry) {
+	if n.shared {
+		n.data, n.shared = slices.Clone(n.data), false
+	}
 	n.data[e.at] |= deletedFlag
 	n.live--
 	if e.at == n.start {

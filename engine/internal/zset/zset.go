@@ -86,7 +86,7 @@ func Of(entries []Entry) Set {
 // Len returns the number of members.
 func (s *Set) Len() int { return s.count }
 
-// Packed reports whether the Set has always been small.
+// Packed reports whether the Set has the form of a small one. It never returns to it.
 func (s *Set) Packed() bool { return s.large == nil }
 
 // Find returns the place of a member.
@@ -118,13 +118,20 @@ func (s *Set) Search(before func(Entry) bool) int {
 
 // Add copies in a member that is not in the Set.
 func (s *Set) Add(e Entry) {
-	if s.large == nil && (s.count == maxPackedEntries || e.long()) {
-		s.large, s.packed = newTree(s.All(), s.count), nil
+	if s.count == maxPackedEntries || e.long() {
+		s.Unpack()
 	}
 	if s.count++; s.large != nil {
 		s.large.add(e)
 	} else {
 		s.packed = s.packed.insert(s.packed.spotFor(e).at, e.packable())
+	}
+}
+
+// Unpack gives the Set the form of a large one.
+func (s *Set) Unpack() {
+	if s.large == nil {
+		s.large, s.packed = newTree(s.All(), s.count), nil
 	}
 }
 

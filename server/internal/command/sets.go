@@ -9,13 +9,13 @@ import (
 func init() {
 	register("set", []row{
 		{"scard", 2, readonly | fast, oneKey, base, scard},
-		{"sismember", 3, readonly | fast, oneKey, base, sismember},
+		{"sismember", 3, readonly | fast | memberLast, oneKey, base, sismember},
 		{"smismember", -3, readonly | fast, oneKey, base, smismember},
 		{"smembers", 2, readonly, oneKey, base, smembers},
 		{"sscan", -3, readonly, oneKey, base, sscan},
 		{"srandmember", -2, readonly, oneKey, base, srandmember},
-		{"sadd", -3, write | denyOOM | fast, oneKey, base, sadd},
-		{"srem", -3, write | fast, oneKey, base, srem},
+		{"sadd", -3, write | denyOOM | fast | memberLast, oneKey, base, sadd},
+		{"srem", -3, write | fast | memberLast, oneKey, base, srem},
 		{"smove", 4, write | fast, twoKeys, base, smove},
 		{"spop", -2, write | fast, oneKey, base, spop},
 		{"sinter", -2, readonly, allKeys, base, sinter},
