@@ -6,7 +6,7 @@ import (
 )
 
 // From this size a Writer's buffer doubles, or is swapped for one that a large reply has left.
-const largeBuffer = 1 << 20
+const largeBuffer = 64 << 10
 
 var spareBuffers sync.Pool // of *[]byte
 
