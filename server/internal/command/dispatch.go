@@ -114,16 +114,16 @@ func (s *Session) invoke(cmd *command, words []string) {
 	h, c := s.hub, &s.call
 	c.cmd, c.words, c.at, c.err, c.db = cmd, words, cmd.nameWords, nil, s.tx.DB(s.dbIndex)
 	s.tx.SetOrigin(cmd.operation, s.id)
-	if s.waiter == nil {
-		h.counts.commands++
-		if len(h.monitors) > 0 {
-			h.showMonitors(s, cmd, words)
-		}
-	}
+	firstTry := s.waiter == nil
 	if err := cmd.run(c); err == engine.ErrInvalidExpiry {
 		s.writeError(failf("%s in '%s' command", err, cmd.name))
 	} else if err != nil {
 		s.writeError(err)
+	}
+	if firstTry {
+		if h.counts.commands++; len(h.monitors) > 0 {
+			h.showMonitors(s, cmd, words)
+		}
 	}
 	if s.tracker != nil && cmd.flags&(readonly|untracked) == readonly {
 		s.track(cmd, words)

@@ -10,7 +10,7 @@ func init() {
 	const control = noScript | anyState | fast | allowBusy
 	register("transaction", []row{
 		{"multi", 1, control | unqueued, noKeys, base, multi},
-		{"exec", 1, noScript | anyState | skipSlowlog | skipMonitor | unqueued, noKeys, base, exec},
+		{"exec", 1, noScript | anyState | skipSlowlog | unqueued, noKeys, base, exec},
 		{"discard", 1, control | unqueued, noKeys, base, discard},
 		{"watch", -2, control | unqueued, allKeys, base, watch},
 		{"unwatch", 1, control, noKeys, base, unwatch},
@@ -59,11 +59,10 @@ func multi(c *call) error {
 }
 
 func exec(c *call) error {
-	t, cmd, words := c.transaction, c.cmd, c.words
+	t := c.transaction
 	if t == nil {
 		return failure("ERR EXEC without MULTI")
 	}
-	defer c.hub.showMonitorsNow(c.Session, cmd, words) // after what it runs, as in Redis
 	switch intact := c.discardTransaction(); {
 	case t.doomed:
 		return failure("EXECABORT Transaction discarded because of previous errors.")

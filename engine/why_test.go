@@ -1,0 +1,106 @@
+package engine_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sellby-dev/sellby/engine"
+)
+
+func frozenEngine(t *testing.T, sweep engine.Sweep) *engine.Engine {
+	e := engine.New(engine.Config{Frozen: true, Start: time.Unix(1000, 0), Sweep: sweep})
+	t.Cleanup(func() {
+		e.Close()
+		assert.NoError(t, e.Check())
+	})
+	return e
+}
+
+func TestWhyNamesEachCause(t *testing.T) {
+	type outcome struct{ key, field engine.Cause }
+	for name, c := range map[string]struct {
+		sweep engine.Sweep
+		act   func(*engine.Engine, *engine.DB)
+		want  outcome
+	}{
+		"nothing": {act: func(*engine.Engine, *engine.DB) {}},
+		"swept": {
+			act:  func(e *engine.Engine, _ *engine.DB) { _ = e.Advance(time.Hour) },
+			want: outcome{engine.CauseFieldsExpired, engine.CauseSwept},
+		},
+		"lazily": {
+			sweep: engine.SweepOff, act: func(e *engine.Engine, _ *engine.DB) { _ = e.Advance(time.Hour) },
+			want: outcome{engine.CauseExpired, engine.CauseExpired},
+		},
+		"deleted": {
+			act:  func(_ *engine.Engine, db *engine.DB) { db.Del("h") },
+			want: outcome{engine.CauseDeleted, engine.CauseDeleted},
+		},
+		"emptied": {
+			act:  func(_ *engine.Engine, db *engine.DB) { _, _ = db.HDel("h", "f") },
+			want: outcome{engine.CauseEmptied, engine.CauseDeleted},
+		},
+		"renamed": {
+			act:  func(_ *engine.Engine, db *engine.DB) { _ = db.Rename("h", "g") },
+			want: outcome{engine.CauseRenamed, engine.CauseRenamed},
+		},
+		"moved": {
+			act:  func(_ *engine.Engine, db *engine.DB) { _, _ = db.Move("h", 1) },
+			want: outcome{engine.CauseMoved, engine.CauseMoved},
+		},
+		"flushed": {
+			act:  func(_ *engine.Engine, db *engine.DB) { db.FlushAll() },
+			want: outcome{engine.CauseFlushed, engine.CauseFlushed},
+		},
+		"overwritten": {
+			act:  func(_ *engine.Engine, db *engine.DB) { _ = db.Set("h", "v", engine.Expiry{}) },
+			want: outcome{engine.CauseOverwritten, engine.CauseOverwritten},
+		},
+		"key persisted": {
+			act:  func(_ *engine.Engine, db *engine.DB) { db.Persist("h") },
+			want: outcome{key: engine.CausePersisted},
+		},
+		"field persisted": {
+			act:  func(_ *engine.Engine, db *engine.DB) { _, _ = db.HPersist("h", "f") },
+			want: outcome{field: engine.CausePersisted},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := frozenEngine(t, c.sweep)
+			db := e.DB(0)
+			_, err := db.HSetEx("h", engine.In(time.Second), engine.Guard{}, engine.Pair{Name: "f", Value: "v"})
+			require.NoError(t, err)
+			_, err = db.Expire("h", engine.At(time.Unix(1060, 0)), engine.Always)
+			require.NoError(t, err)
+			c.act(e, db)
+			assert.Equal(t, c.want, outcome{db.Why("h").Cause, db.WhyField("h", "f").Cause})
+			assert.Equal(t, engine.CauseUnknown, e.DB(2).Why("h").Cause)
+		})
+	}
+}
+
+func TestExpirationsComeInDeadlineOrder(t *testing.T) {
+	e := frozenEngine(t, engine.SweepSampled)
+	s := e.Expirations()
+	require.NoError(t, e.DB(0).Set("late", "v", engine.In(3*time.Second)))
+	require.NoError(t, e.DB(5).Set("early", "v", engine.In(time.Second)))
+	_, err := e.DB(0).HSetEx("h", engine.In(2*time.Second), engine.Guard{}, engine.Pair{Name: "f"})
+	require.NoError(t, err)
+	require.NoError(t, e.Advance(time.Hour))
+	s.Close()
+
+	for _, want := range []engine.Expiration{
+		{DB: 5, Key: "early", Deadline: time.Unix(1001, 0)},
+		{Key: "h", Field: engine.Value{Text: "f", Exists: true}, Deadline: time.Unix(1002, 0)},
+		{Key: "late", Deadline: time.Unix(1003, 0)},
+	} {
+		got, err := s.Next(t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, want, got)
+	}
+	_, err = s.Next(t.Context())
+	assert.ErrorIs(t, err, engine.ErrClosed)
+}
