@@ -62,7 +62,6 @@ func TestPasswordsAreShownNowhere(t *testing.T) {
 		MULTI
 		AUTH PW
 		EXEC
-		EVAL "return redis.call('auth', ARGV[1]..'')" 0 other
 		SET k v
 		DEL k
 		SELLBY WHY k

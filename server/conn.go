@@ -96,6 +96,10 @@ func (c *conn) finish() {
 	var discarding sync.WaitGroup
 	discarding.Go(func() { _, _ = io.Copy(io.Discard, c.transport) })
 	c.stop()
+	// Closing a socket while input arrives resets it, and loses the output that the system still holds.
+	if tcp, ok := c.Conn.(*net.TCPConn); ok && tcp.CloseWrite() == nil {
+		discarding.Wait()
+	}
 	_ = c.Close()
 	discarding.Wait()
 }

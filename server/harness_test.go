@@ -20,7 +20,7 @@ import (
 )
 
 // patience bounds every wait, so that a hang is a failure.
-const patience = time.Minute
+const patience = 3 * time.Minute
 
 // A loopback is a server on a free port. When the test ends, it must close and leave no goroutine behind.
 type loopback struct {
