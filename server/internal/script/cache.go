@@ -89,7 +89,7 @@ func (c *Cache) compile(digest, source string) (p Program, err error) {
 	if c.config.Major < 7 { // to which a shebang is a syntax error
 		code = source
 	}
-	if p.body, err = c.runtime.vm.Compile("user_script", code, c.runtime.vm.Globals); err != nil {
+	if p.body, err = c.runtime.vm.Compile("@user_script", code, c.runtime.vm.Globals); err != nil {
 		err = refusal("ERR Error compiling script (new function): " + err.Error())
 	}
 	return p, err

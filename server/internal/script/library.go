@@ -127,7 +127,7 @@ func (l *Libraries) evaluate(library *Library, code string) error {
 	vm.Add(redis, lua51.Functions{"register_function": l.register})
 	globals := vm.NewGlobals()
 	globals.Set("redis", vm.Strict(redis))
-	body, err := vm.Compile("user_function", code, globals)
+	body, err := vm.Compile("@user_function", code, globals)
 	if err != nil {
 		return refusal("ERR Error compiling function: " + err.Error())
 	}

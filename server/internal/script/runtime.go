@@ -87,7 +87,7 @@ func (p *Program) Run(w *resp.Writer, keys, args []string) error {
 	if thrown.Source == "" {
 		return refusal(message(thrown))
 	}
-	return refusal(fmt.Sprintf("%s script: %s, on @%s:%d.", message(thrown), p.Name, thrown.Source, thrown.Line))
+	return refusal(fmt.Sprintf("%s script: %s, on %s:%d.", message(thrown), p.Name, thrown.Source, thrown.Line))
 }
 
 func fill(t *lua51.Table, words []string, keep func(string) string) *lua51.Table {

@@ -46,7 +46,7 @@ type syntaxError struct {
 	message string
 }
 
-// Compile returns a chunk as a function with these globals. Messages refer to it by name.
+// Compile returns a chunk as a function with these globals. Its name starts with @ or =, or else messages quote it as source.
 func (vm *VM) Compile(name, source string, globals Globals) (f *lua.LFunction, err error) {
 	r := &rewriter{source: name, known: maps.Clone(vm.operators)}
 	if globals == vm.Globals {

@@ -49,7 +49,16 @@ func (s site) prefix() string {
 	if s.source == "" {
 		return ""
 	}
-	return fmt.Sprintf("%s:%d: ", s.source, s.line)
+	const longest = 43
+	name := s.source[1:]
+	if s.source[0] != '=' && s.source[0] != '@' {
+		name = s.source
+		if end := min(strings.IndexAny(name+"\n", "\r\n"), longest); end < len(name) {
+			name = name[:end] + "..."
+		}
+		name = `[string "` + name + `"]`
+	}
+	return fmt.Sprintf("%s:%d: ", name, s.line)
 }
 
 // siteAt returns what the function at a level of the stack is doing. Level 0 is

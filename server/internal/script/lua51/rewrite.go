@@ -198,7 +198,7 @@ func (r *rewriter) loop(statement ast.Stmt) ast.Stmt {
 	case *ast.GenericForStmt: // the compiler would count its expressions by its variables
 		names, uses := temporaries(line, "iterator", 3)
 		start := declare(line, names, r.exprs(s.Exprs)...)
-		s.Exprs, s.Stmts = uses, r.block(s.Stmts, s.Names...)
+		s.Exprs, s.Stmts = uses, slices.Insert(r.block(s.Stmts, s.Names...), 0, padding)
 		return do(line, start, s)
 	}
 	return statement

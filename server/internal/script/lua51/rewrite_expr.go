@@ -77,10 +77,30 @@ func isLiteral(e ast.Expr) bool {
 }
 
 // isNative reports whether e is arithmetic that is left to the interpreter.
-// That rounds % and ^ otherwise than Lua, and loses the sign of a zero from * and /.
+// That rounds % and ^ otherwise than Lua, and turns a result of -0 into 0.
 func isNative(e ast.Expr) bool {
 	a, ok := e.(*ast.ArithmeticOpExpr)
-	return ok && (a.Operator == "+" || a.Operator == "-")
+	return ok && (a.Operator == "+" && (neverMinusZero(a.Lhs) || neverMinusZero(a.Rhs)) ||
+		a.Operator == "-" && (neverMinusZero(a.Lhs) || isPositive(a.Rhs)))
+}
+
+func neverMinusZero(e ast.Expr) bool {
+	switch e := e.(type) {
+	case *ast.NumberExpr, *ast.UnaryLenOpExpr:
+		return true
+	case *ast.ArithmeticOpExpr:
+		return e.Operator == "%"
+	}
+	return false
+}
+
+func isPositive(e ast.Expr) bool {
+	literal, ok := e.(*ast.NumberExpr)
+	if !ok {
+		return false
+	}
+	n, _ := ParseNumber(literal.Value)
+	return n > 0
 }
 
 func (r *rewriter) expr(expression ast.Expr) ast.Expr {

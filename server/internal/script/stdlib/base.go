@@ -235,14 +235,6 @@ func load(c call) int {
 }
 
 func compile(c call, source, name string) int {
-	const longestName = 43
-	if strings.HasPrefix(name, "=") || strings.HasPrefix(name, "@") {
-		name = name[1:]
-	} else if end := min(strings.IndexAny(name+"\n", "\r\n"), longestName); end < len(name) {
-		name = `[string "` + name[:end] + `..."]`
-	} else {
-		name = `[string "` + name + `"]`
-	}
 	c.Spend(1000 + 16*min(len(source), 1<<20))
 	f, err := c.Compile(name, source, c.Globals)
 	if err != nil {

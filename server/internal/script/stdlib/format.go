@@ -63,10 +63,7 @@ func (d directive) apply(c call, verb string, arg int) string {
 	case "c":
 		return d.pad(strings.ReplaceAll(string([]byte{byte(c.Int(arg))}), "\x00", ""))
 	case "d", "i":
-		if d == (directive{precision: -1}) {
-			return strconv.FormatInt(lua51.Truncate(c.Number(arg)), 10)
-		}
-		return fmt.Sprintf(d.layout("d"), lua51.Truncate(c.Number(arg)))
+		return d.signed(lua51.Truncate(c.Number(arg)))
 	case "o", "u", "x", "X":
 		return d.unsigned(verb, c.Number(arg))
 	case "e", "E", "f", "g", "G":
@@ -111,10 +108,32 @@ func (d directive) pad(s string) string {
 	return spaces + s
 }
 
+// sign returns what goes before a number that is not negative.
+func (d directive) sign() string {
+	if strings.Contains(d.flags, "+") {
+		return "+"
+	} else if strings.Contains(d.flags, " ") {
+		return " "
+	}
+	return ""
+}
+
+func (d directive) signed(n int64) string {
+	switch {
+	case d == directive{precision: -1}:
+		return strconv.FormatInt(n, 10)
+	case n == 0 && d.precision == 0: // package fmt would leave out the sign with the digit
+		return d.pad(d.sign())
+	}
+	return fmt.Sprintf(d.layout("d"), n)
+}
+
 func (d directive) unsigned(verb string, f float64) string {
 	n := lua51.TruncateUnsigned(f)
 	d.flags = strings.NewReplacer("+", "", " ", "").Replace(d.flags)
-	if n == 0 && verb != "o" {
+	if n == 0 && d.precision == 0 && verb == "o" && strings.Contains(d.flags, "#") {
+		return d.pad("0")
+	} else if n == 0 && verb != "o" {
 		d.flags = strings.ReplaceAll(d.flags, "#", "")
 	}
 	if strings.EqualFold(verb, "x") && strings.Contains(d.flags, "#") && strings.Contains(d.flags, "0") && !strings.Contains(d.flags, "-") && d.precision < 0 {
@@ -131,10 +150,8 @@ func (d directive) float(verb string, f float64) string {
 		return fmt.Sprintf(d.layout(verb), f)
 	}
 	s := lua51.FormatNumber(f, 1)
-	if s[0] != '-' && strings.Contains(d.flags, "+") {
-		s = "+" + s
-	} else if s[0] != '-' && strings.Contains(d.flags, " ") {
-		s = " " + s
+	if s[0] != '-' {
+		s = d.sign() + s
 	}
 	if verb == "E" || verb == "G" {
 		s = strings.ToUpper(s)
