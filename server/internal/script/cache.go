@@ -82,7 +82,7 @@ func (c *Cache) compile(digest, source string) (p Program, err error) {
 		c.runtime.vm.Globals.Set("ARGV", &c.runtime.args)
 	}
 	p = Program{Name: digest, runtime: c.runtime}
-	code := source
+	var code string
 	if p.Flags, code, err = scriptFlags(source); err != nil {
 		return p, err
 	}

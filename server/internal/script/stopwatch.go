@@ -9,7 +9,7 @@ const typicalPoll = 250 * time.Microsecond
 // The time is real, so that a runaway script is noticed under a frozen clock too.
 type Stopwatch struct {
 	began time.Time
-	polls time.Duration
+	polls int
 }
 
 // Poll counts a poll, and returns the time since the first.
@@ -20,7 +20,7 @@ func (s *Stopwatch) Poll() time.Duration {
 	if elapsed := s.Elapsed(); elapsed > 0 {
 		return elapsed
 	}
-	return (s.polls - 1) * typicalPoll // under testing/synctest, time waits for the script
+	return time.Duration(s.polls-1) * typicalPoll // under testing/synctest, time waits for the script
 }
 
 // Elapsed returns the time since the first poll.
