@@ -222,6 +222,15 @@ func (l *Log) trimWithin(n *node, cut Cut, release func(ID) bool) {
 	}
 }
 
+// Warm loads what appending and trimming read into the cache. The result means nothing.
+func (l *Log) Warm() byte {
+	if l.head == nil {
+		return 0
+	}
+	oldest, newest := l.head.data, l.tail.data
+	return oldest[min(l.head.start, len(oldest)-1)] + newest[0] + newest[len(newest)-1] + byte(l.head.weight+l.tail.weight)
+}
+
 // Clone returns an independent copy. Each node's bytes are copied only when they change.
 func (l *Log) Clone() Log {
 	clone := Log{LastID: l.LastID, MaxDeleted: l.MaxDeleted, Added: l.Added, length: l.length}
