@@ -71,6 +71,7 @@ type scratch struct {
 	union     weak.Pointer[hll.Union]
 	weights   buffer[weighted]
 	ranked    buffer[zset.Entry]
+	matches   buffer[GeoMatch]
 	sightings buffer[sighting]
 	list      *list // empty
 	sketch    []byte

@@ -61,7 +61,7 @@ type GeoMatch struct {
 func (db *DB) GeoSearch(key string, q GeoQuery) ([]GeoMatch, error) {
 	ks := db.lock()
 	defer db.unlock()
-	matches, err := ks.searchPlaces(key, &q)
+	matches, err := db.searchPlaces(ks, key, &q)
 	for i := range matches {
 		matches[i].Member = db.result(matches[i].Member)
 	}
@@ -81,7 +81,7 @@ type GeoStoreOptions struct {
 func (db *DB) GeoSearchStore(to, key string, q GeoQuery, options GeoStoreOptions) (int, error) {
 	ks := db.lock()
 	defer db.unlock()
-	matches, err := ks.searchPlaces(key, &q)
+	matches, err := db.searchPlaces(ks, key, &q)
 	if err != nil {
 		return 0, err
 	}
@@ -97,7 +97,7 @@ func (db *DB) GeoSearchStore(to, key string, q GeoQuery, options GeoStoreOptions
 	return ks.storeSorted(to, entries, "geosearchstore"), nil
 }
 
-func (ks *keyspace) searchPlaces(key string, q *GeoQuery) ([]GeoMatch, error) {
+func (db *DB) searchPlaces(ks *keyspace, key string, q *GeoQuery) ([]GeoMatch, error) {
 	z, err := ks.readSorted(key)
 	if err = cmp.Or(err, q.Validate()); err != nil || z.Len() == 0 {
 		return nil, err
@@ -116,8 +116,8 @@ func (ks *keyspace) searchPlaces(key string, q *GeoQuery) ([]GeoMatch, error) {
 	}
 	found := ks.e.scratch.sightings.take(min(z.Len(), maxScratch))
 search:
-	for _, span := range area.Spans() {
-		for e := range z.Range(z.belowScore(span.Min, false), z.belowScore(span.Max, false)) {
+	for _, span := range area.AppendSpans(make([]geohash.Span, 0, geohash.UsualSpans)) {
+		for e := range z.Between(span.Min, span.Max) {
 			if distance, inside := area.Locate(geohash.Decode(e.Score)); inside {
 				found = append(found, sighting{e, distance / unit, len(found)})
 			}
@@ -127,7 +127,7 @@ search:
 		}
 	}
 	found = q.arrange(found)
-	matches := make([]GeoMatch, len(found))
+	matches := results(db, &db.e.scratch.matches, len(found))[:len(found)]
 	for i, s := range found {
 		matches[i] = GeoMatch{Place{s.Member, Point(geohash.Decode(s.Score))}, s.Score, s.distance}
 	}

@@ -237,13 +237,15 @@ func (d *Deque) Fits(bytes int) bool {
 	return bytes >= 0
 }
 
-// Size returns the bytes that the Deque takes.
+// Size estimates the bytes that the Deque takes, from a few chunks spread over it.
 func (d *Deque) Size() int {
-	size := int(unsafe.Sizeof(*d)) + (cap(d.chunks.buf)-1)*int(unsafe.Sizeof(chunk{}))
-	for _, c := range d.chunks.items() {
-		size += cap(c.buf)
+	const mostSamples = 16
+	n, sampled := d.chunks.len(), 0
+	samples := min(n, mostSamples)
+	for i := range samples {
+		sampled += cap(d.chunk(Front, (2*i+1)*n/(2*samples)).buf)
 	}
-	return size
+	return int(unsafe.Sizeof(*d)) + (cap(d.chunks.buf)-1)*int(unsafe.Sizeof(chunk{})) + sampled*n/max(samples, 1)
 }
 
 // Warm loads the ends of a Deque that is not empty into the cache. The result means nothing.

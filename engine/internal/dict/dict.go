@@ -202,15 +202,17 @@ func (d *Dict) Random(rng *rand.Rand) Field {
 	return Field{at: at}
 }
 
-// Size estimates the bytes that the Dict takes.
+// Size estimates the bytes that the Dict takes, from its first fields.
 func (d *Dict) Size() int {
-	size := cap(d.packed)
-	if d.large != nil {
-		for it := range d.large.From(0) {
-			size += table.ItemOverhead + len(it.Key()) + len(it.Value())
-		}
+	if d.large == nil {
+		return cap(d.packed)
 	}
-	return size
+	const samples = 32
+	seen, size := 0, 0
+	d.large.Scan(0, samples, func(it table.Item) {
+		seen, size = seen+1, size+table.ItemOverhead+len(it.Key())+len(it.Value())
+	})
+	return int(float64(size) / float64(max(seen, 1)) * float64(d.Len()))
 }
 
 // Warm loads the start of a packed Dict into the cache. The result means nothing.

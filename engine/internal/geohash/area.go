@@ -72,8 +72,11 @@ var compass = [...]struct{ east, north int }{
 	{0, 0}, {0, 1}, {0, -1}, {1, 0}, {-1, 0}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1},
 }
 
-// Spans returns ranges of scores that cover the area: as a rule, those of up to nine cells.
-func (a Area) Spans() []Span {
+// UsualSpans is the most spans of an area that does not reach a pole: a cell and its neighbours.
+const UsualSpans = len(compass)
+
+// AppendSpans fills an empty slice with ranges of scores that cover the area.
+func (a Area) AppendSpans(spans []Span) []Span {
 	low, high := a.corners()
 	home := cellOf(a.center, a.depth())
 	if from, to := home.step(-1, -1).corner(0), home.step(1, 1).corner(1); home.depth > 1 &&
@@ -81,7 +84,6 @@ func (a Area) Spans() []Span {
 		home = cellOf(a.center, home.depth-1)
 	}
 	from, to := home.corner(0), home.corner(1)
-	spans := make([]Span, 0, len(compass))
 	for _, way := range compass {
 		needless := way.east < 0 && from.Longitude < low.Longitude || way.east > 0 && to.Longitude > high.Longitude ||
 			way.north < 0 && from.Latitude < low.Latitude || way.north > 0 && to.Latitude > high.Latitude

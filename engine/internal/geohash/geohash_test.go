@@ -39,7 +39,7 @@ func TestSpansCoverTheAreaOnce(t *testing.T) {
 		if rng.IntN(2) == 0 {
 			area = Box(center, 2*size*rng.Float64(), 2*size)
 		}
-		spans, reach := area.Spans(), size/earthRadius/radiansPerDegree
+		spans, reach := area.AppendSpans(nil), size/earthRadius/radiansPerDegree
 		for range 20 {
 			east, north := reach*(2*rng.Float64()-1)/math.Cos(radians(center.Latitude)), reach*(2*rng.Float64()-1)
 			p := Point{math.Remainder(center.Longitude+east, 360), center.Latitude + north}

@@ -76,36 +76,41 @@ func (g *Group) Assign(id ID, owner *Consumer, since int64) *Delivery {
 	if d == nil {
 		d = &Delivery{ID: id}
 		g.Pending.set(id, d)
-	} else {
-		g.detach(d)
+		g.own(d, owner)
+	} else if g.byTime.delete(d.timeKey()); d.Owner != owner {
+		g.disown(d)
+		g.own(d, owner)
 	}
 	g.turns++
-	d.Owner, d.Time, d.turn = owner, since, g.turns
-	if owner == nil {
-		g.unowned++
-	} else {
-		owner.Pending.set(id, d)
-	}
+	d.Time, d.turn = since, g.turns
 	if g.timed {
 		g.byTime.set(d.timeKey(), d)
 	}
 	return d
 }
 
-func (g *Group) detach(d *Delivery) {
+func (g *Group) own(d *Delivery, owner *Consumer) {
+	if d.Owner = owner; owner == nil {
+		g.unowned++
+	} else {
+		owner.Pending.set(d.ID, d)
+	}
+}
+
+func (g *Group) disown(d *Delivery) {
 	if d.Owner == nil {
 		g.unowned--
 	} else {
 		d.Owner.Pending.delete(d.ID)
 	}
-	g.byTime.delete(d.timeKey())
 }
 
 // Ack ends an entry's being pending, and reports whether it was.
 func (g *Group) Ack(id ID) bool {
 	d := g.Pending.Get(id)
 	if d != nil {
-		g.detach(d)
+		g.disown(d)
+		g.byTime.delete(d.timeKey())
 		g.Pending.delete(id)
 	}
 	return d != nil

@@ -149,6 +149,19 @@ func (n *node) place(rank int) Place {
 	return Place{leaf: n, spot: n.run.nth(rank)}
 }
 
+// walkScores is [run.walkScores] over a node's entries.
+func (n *node) walkScores(low, high float64, yield func(Entry) bool) bool {
+	if n.branch == nil {
+		return n.run.walkScores(low, high, yield)
+	}
+	for _, child := range n.branch.nodes[n.branch.below(low):n.count] {
+		if !child.walkScores(low, high, yield) {
+			return false
+		}
+	}
+	return true
+}
+
 // walk yields a range of ranks, counted from the node's first, and reports whether yield wants more.
 func (n *node) walk(from, to int, yield func(Entry) bool) bool {
 	if n.branch == nil {

@@ -105,6 +105,19 @@ func (r run) walk(from, count int, yield func(Entry) bool) bool {
 	return true
 }
 
+// walkScores yields the records with a score from low up to but not including
+// high, and reports whether any that follow the run are wanted.
+func (r run) walkScores(low, high float64, yield func(Entry) bool) bool {
+	for at := 0; at < len(r); {
+		start, end, next := r.bounds(at)
+		if score := r.score(end, next); score >= high || score >= low && !yield(Entry{r.text(start, end), score}) {
+			return false
+		}
+		at = next
+	}
+	return true
+}
+
 // withRoom copies a run to the smallest allocation that holds size bytes.
 func (r run) withRoom(size int) run { return append(slices.Grow(run(nil), size+scoreSize), r...) }
 

@@ -180,6 +180,17 @@ func (s *Set) Range(from, to int) iter.Seq[Entry] {
 	}
 }
 
+// Between yields the entries with a score from low up to but not including high.
+func (s *Set) Between(low, high float64) iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		if s.large != nil {
+			s.large.root.walkScores(low, high, yield)
+		} else {
+			s.packed.walkScores(low, high, yield)
+		}
+	}
+}
+
 // All yields every entry in rank order.
 func (s *Set) All() iter.Seq[Entry] { return s.Range(0, s.count) }
 

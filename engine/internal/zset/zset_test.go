@@ -67,6 +67,12 @@ func (m *model) checkRange(from, to int) {
 	if from < to && m.Search(m.entries[from].follows) != from {
 		m.Fatalf("a search misses rank %d", from)
 	}
+	if from < to {
+		low, high := m.entries[from].Score, m.entries[to-1].Score
+		if !slices.Equal(m.entries[m.rankOf(Entry{Score: low}):m.rankOf(Entry{Score: high})], slices.Collect(m.Between(low, high))) {
+			m.Fatalf("the entries from %v to %v are wrong", low, high)
+		}
+	}
 }
 
 func TestSetAgreesWithASortedSlice(t *testing.T) {
@@ -103,8 +109,10 @@ func TestSetAgreesWithASortedSlice(t *testing.T) {
 					}
 					if step%1000 == 999 {
 						require.Equal(t, len(m.entries), m.Len())
-						clone := m.Clone()
-						require.True(t, slices.Equal(m.entries, slices.Collect(clone.All())))
+						require.True(t, slices.Equal(m.entries, slices.Collect(m.All())))
+					}
+					if step%3000 == 1500 {
+						m.Set = m.Clone()
 					}
 				}
 			})

@@ -8,17 +8,17 @@ import (
 
 func init() {
 	register("hash", []row{
-		{"hexpire", -6, write | fast, oneKey, v7_4, hexpire(inSeconds)},
-		{"hpexpire", -6, write | fast, oneKey, v7_4, hexpire(inMillis)},
-		{"hexpireat", -6, write | fast, oneKey, v7_4, hexpire(atSeconds)},
-		{"hpexpireat", -6, write | fast, oneKey, v7_4, hexpire(atMillis)},
-		{"httl", -5, readonly | fast, oneKey, v7_4, httl(engine.TTL.Seconds)},
-		{"hpttl", -5, readonly | fast, oneKey, v7_4, httl(engine.TTL.Milliseconds)},
-		{"hexpiretime", -5, readonly | fast, oneKey, v7_4, httl(engine.TTL.Unix)},
-		{"hpexpiretime", -5, readonly | fast, oneKey, v7_4, httl(engine.TTL.UnixMilli)},
-		{"hpersist", -5, write | fast, oneKey, v7_4, hpersist},
-		{"hgetdel", -5, write | fast, oneKey, v8_0, hgetdel},
-		{"hgetex", -5, write | fast, oneKey, v8_0, hgetex},
+		{"hexpire", -6, write | fast | memberLast, oneKey, v7_4, hexpire(inSeconds)},
+		{"hpexpire", -6, write | fast | memberLast, oneKey, v7_4, hexpire(inMillis)},
+		{"hexpireat", -6, write | fast | memberLast, oneKey, v7_4, hexpire(atSeconds)},
+		{"hpexpireat", -6, write | fast | memberLast, oneKey, v7_4, hexpire(atMillis)},
+		{"httl", -5, readonly | fast | memberLast, oneKey, v7_4, httl(engine.TTL.Seconds)},
+		{"hpttl", -5, readonly | fast | memberLast, oneKey, v7_4, httl(engine.TTL.Milliseconds)},
+		{"hexpiretime", -5, readonly | fast | memberLast, oneKey, v7_4, httl(engine.TTL.Unix)},
+		{"hpexpiretime", -5, readonly | fast | memberLast, oneKey, v7_4, httl(engine.TTL.UnixMilli)},
+		{"hpersist", -5, write | fast | memberLast, oneKey, v7_4, hpersist},
+		{"hgetdel", -5, write | fast | memberLast, oneKey, v8_0, hgetdel},
+		{"hgetex", -5, write | fast | memberLast, oneKey, v8_0, hgetex},
 		{"hsetex", -6, write | denyOOM | fast, oneKey, v8_0, hsetex},
 	})
 }

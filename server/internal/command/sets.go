@@ -10,7 +10,7 @@ func init() {
 	register("set", []row{
 		{"scard", 2, readonly | fast, oneKey, base, scard},
 		{"sismember", 3, readonly | fast | memberLast, oneKey, base, sismember},
-		{"smismember", -3, readonly | fast, oneKey, base, smismember},
+		{"smismember", -3, readonly | fast | memberLast, oneKey, base, smismember},
 		{"smembers", 2, readonly, oneKey, base, smembers},
 		{"sscan", -3, readonly, oneKey, base, sscan},
 		{"srandmember", -2, readonly, oneKey, base, srandmember},

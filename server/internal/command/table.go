@@ -46,7 +46,7 @@ const (
 	whenSubscribed // is allowed on a RESP2 connection that has subscriptions
 	lockFree       // does not use the engine, and so can be served while a script is busy
 	untracked      // does not read its keys itself, though it is read-only
-	memberLast     // as a rule ends with a member of the set or sorted set that is its first argument
+	memberLast     // as a rule ends with a field or member of the key that is its first argument
 
 	anyState = loading | stale
 )
