@@ -29,6 +29,9 @@ func TestEveryRuleIsChecked(t *testing.T) {
 		}
 	}
 	require.NoError(t, fs.WalkDir(project, ".", func(path string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(path, "/node_modules") {
+			return fs.SkipDir
+		}
 		if strings.HasSuffix(path, "_test.go") {
 			check(numbers(path, `// Rule (\d+)\.`))
 		}

@@ -41,8 +41,10 @@ func (h *history) add(key, field string) *record {
 		h.newer, h.older = generation{h.older.records[:0], h.older.names[:0]}, h.newer
 	}
 	g.names = append(append(g.names, key...), field...)
-	g.records = append(g.records, record{keyLen: uint16(len(key)), fieldLen: uint16(len(field))})
-	return &g.records[len(g.records)-1]
+	g.records = append(g.records, record{})
+	r := &g.records[len(g.records)-1]
+	r.keyLen, r.fieldLen = uint16(len(key)), uint16(len(field))
+	return r
 }
 
 // latest returns the newest record of a key that accept takes.

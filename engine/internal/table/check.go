@@ -1,6 +1,9 @@
 package table
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Check reports the first way in which the table contradicts itself.
 func (t *Table) Check() error {
@@ -18,6 +21,26 @@ func (t *Table) Check() error {
 	}
 	if count != t.count {
 		return fmt.Errorf("%d items are counted as %d", count, t.count)
+	}
+	return t.checkIndex()
+}
+
+// checkIndex makes sure that no cell outlives its item, except in a doomed or a retired page.
+func (t *Table) checkIndex() error {
+	retired := map[int]bool{}
+	for _, number := range t.retired.pages {
+		retired[int(number)] = true
+	}
+	for _, s := range slices.Compact(slices.Clone(t.index.shards)) {
+		for _, c := range s.cells {
+			if c == 0 || retired[c.slot().page()] {
+				continue
+			}
+			it := t.At(c.slot())
+			if !it.Exists() || !it.page.doomed && (!it.page.holds(it.offset()) || hashOf(it.Key()) != c.hash()) {
+				return fmt.Errorf("the index has a stale cell for slot %d", c.slot())
+			}
+		}
 	}
 	return nil
 }

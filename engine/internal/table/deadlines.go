@@ -40,7 +40,11 @@ func (t *Table) Sample(cursor Slot, limit Deadline, count int, visit func(Item))
 			n++
 		}
 	}
-	t.warmCells(p, found[:n])
+	if n == pageSlots && p.objects == nil && t.count >= prefetchFrom { // an object may be due and yet stay
+		p.doomed = true
+	} else {
+		t.warmCells(p, found[:n])
+	}
 	for _, offset := range found[:n] {
 		visit(Item{p, first + Slot(offset)})
 	}

@@ -1,6 +1,10 @@
 package table
 
-import "hash/maphash"
+import (
+	"hash/maphash"
+	"math/bits"
+	"slices"
+)
 
 // A shard splits at this size, so growing never rehashes more than a few
 // thousand cells at once, however large the table is.
@@ -64,6 +68,26 @@ func (s *shard) resize(size int) {
 		if c != 0 {
 			s.add(c)
 		}
+	}
+}
+
+// keep drops the cells that are not wanted, and shrinks to fit the rest.
+func (s *shard) keep(wanted func(cell) bool) {
+	var kept [maxShardCells]cell
+	n := 0
+	for _, c := range s.cells {
+		if kept[n] = c; c != 0 { // written so that the compiler needs no branch
+			n++
+		}
+	}
+	cells := slices.DeleteFunc(kept[:n], func(c cell) bool { return !wanted(c) })
+	if size := max(minShardCells, 2<<bits.Len(uint(len(cells)))); size < len(s.cells) {
+		s.cells = make([]cell, size)
+	}
+	clear(s.cells)
+	s.count = 0
+	for _, c := range cells {
+		s.add(c)
 	}
 }
 

@@ -35,8 +35,9 @@ type page struct {
 
 	used      [pageSlots / 64]uint64
 	count     int
-	liveBytes int // of the arena
-	listed    int // position in Table.occupied
+	liveBytes int  // of the arena
+	listed    int  // position in Table.occupied
+	doomed    bool // see retire.go
 
 	entries   [pageSlots]entry
 	deadlines [pageSlots]Deadline
@@ -72,7 +73,7 @@ func (p *page) release(i uint8) {
 	if p.objects != nil {
 		p.objects[i] = nil
 	}
-	if cap(p.arena) > 4096 && p.liveBytes*16 < cap(p.arena) {
+	if !p.doomed && cap(p.arena) > 4096 && p.liveBytes*16 < cap(p.arena) {
 		p.repack(0)
 	}
 }

@@ -21,7 +21,7 @@ type Hints struct {
 func (t *Table) FindHinted(key string, h *Hints) Item {
 	if h.next < h.count {
 		if slot := h.slots[h.next]; slot.page() < len(t.pages) {
-			if it := t.At(slot); it.Exists() && it.page.holds(it.offset()) && it.Key() == key {
+			if it := t.At(slot); it.holds(key) {
 				h.next++
 				return it
 			}
@@ -49,7 +49,7 @@ func (t *Table) Prefetch(dst []Object, keys []string, h *Hints) []Object {
 
 	n := 0
 	for _, hash := range hashes[:len(keys)] {
-		if slot, ok := t.index.likelySlot(hash); ok {
+		if slot, ok := t.index.likelySlot(hash); ok && t.At(slot).Exists() {
 			items[n], h.slots[n] = t.At(slot), slot
 			n++
 		}

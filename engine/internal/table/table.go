@@ -33,7 +33,8 @@ type Table struct {
 	bounds   bounds
 	vacant   []int32 // the pages that have a free slot
 	occupied []int32 // the pages that have an item
-	spare    *page   // so that one key coming and going allocates nothing
+	retired  retirement
+	spare    *page // so that one key coming and going allocates nothing
 	count    int
 	warmth   byte // keeps the compiler from dropping loads that only warm the cache
 }
@@ -43,6 +44,11 @@ func (t *Table) Len() int { return t.count }
 
 // At returns the item in a slot that holds one.
 func (t *Table) At(slot Slot) Item { return Item{t.pages[slot.page()], slot} }
+
+// holds reports whether an item from the index or from a hint is still there, and has the key.
+func (it Item) holds(key string) bool {
+	return it.page != nil && it.page.holds(it.offset()) && it.Key() == key
+}
 
 // Find returns the item with the key, or the zero Item.
 func (t *Table) Find(key string) Item {
@@ -54,7 +60,7 @@ func (t *Table) Find(key string) Item {
 	mask := uint32(len(cells) - 1)
 	for i := hash & mask; cells[i] != 0; i = (i + 1) & mask {
 		if c := cells[i]; c.hash() == hash {
-			if it := t.At(c.slot()); it.Key() == key {
+			if it := t.At(c.slot()); it.holds(key) {
 				return it
 			}
 		}
@@ -64,6 +70,9 @@ func (t *Table) Find(key string) Item {
 
 // Insert adds a copy of a key that is not in the table, with no deadline.
 func (t *Table) Insert(key, value string) Item {
+	if len(t.vacant) == 0 {
+		t.purgeIf(4*len(t.retired.pages) >= len(t.occupied))
+	}
 	if len(t.vacant) == 0 {
 		t.vacant = append(t.vacant, int32(len(t.pages)))
 		t.bounds = t.bounds.withRoomFor(len(t.pages))
@@ -87,11 +96,13 @@ func (t *Table) Insert(key, value string) Item {
 
 // Delete removes an item. What was borrowed from it holds until the next insertion or change of a value.
 func (t *Table) Delete(it Item) {
-	t.index.remove(newCell(hashOf(it.Key()), it.slot))
 	t.count--
 	p, number := it.page, it.slot.page()
-	if p.count == pageSlots {
-		t.vacant = append(t.vacant, int32(number))
+	if !p.doomed {
+		t.index.remove(newCell(hashOf(it.Key()), it.slot))
+		if p.count == pageSlots {
+			t.vacant = append(t.vacant, int32(number))
+		}
 	}
 	if p.release(it.offset()); p.count == 0 {
 		t.close(number)
@@ -108,7 +119,7 @@ func (t *Table) open(number int32) *page {
 		}
 		p = newPage(arenaSize)
 	}
-	p.listed = len(t.occupied)
+	p.listed, p.doomed = len(t.occupied), false
 	t.occupied = append(t.occupied, number)
 	t.pages[number] = p
 	return p
@@ -122,6 +133,8 @@ func (t *Table) close(number int) {
 	t.bounds.set(number, Never)
 	if t.count == 0 && len(t.pages) > 1 {
 		*t = Table{spare: p}
+	} else if p.doomed {
+		t.retire(number)
 	}
 }
 

@@ -98,3 +98,37 @@ func TestRandomIsUniformOverUnevenPages(t *testing.T) {
 		assert.InDelta(t, 1000, n, 150, key)
 	}
 }
+
+// Waves of keys fall due whole pages at a time, and some of their names come back.
+func TestWholePagesExpireAndTheirSlotsAreUsedAgain(t *testing.T) {
+	const wave, waves = 3000, 40
+	rng := rand.New(rand.NewPCG(1, 2))
+	var tb table.Table
+	tb.Insert("stays", "")
+	want, highest := map[string]table.Deadline{}, table.Slot(0)
+	for now := range table.Deadline(waves) {
+		due := now + 1 + table.Deadline(rng.IntN(4))
+		for range wave {
+			key := strconv.Itoa(rng.IntN(10 * wave))
+			it := tb.Find(key)
+			require.Equal(t, want[key] > now, it.Exists(), key)
+			if !it.Exists() {
+				it = tb.Insert(key, "")
+				tb.SetDue(it, due)
+				want[key], highest = due, max(highest, it.Slot())
+			}
+		}
+		for tb.Earliest() <= now+1 {
+			tb.Sample(0, now+1, table.Block, func(it table.Item) {
+				if key := it.Key(); rng.IntN(2000) == 0 { // a survivor in a doomed page
+					tb.SetDue(it, now+3)
+					want[strings.Clone(key)] = now + 3
+				} else {
+					tb.Delete(it)
+				}
+			})
+		}
+		require.NoError(t, tb.Check())
+	}
+	assert.Less(t, highest, table.Slot(6*wave))
+}
