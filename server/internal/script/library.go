@@ -139,7 +139,7 @@ func (l *Libraries) evaluate(library *Library, code string) error {
 		return nil
 	}
 	defer func() { l.loading, vm.Poll = nil, l.config.Host.Poll }()
-	if thrown := vm.Run(body, func(call, lua.LValue) {}); thrown != nil {
+	if thrown := vm.Run(body, func(call) {}); thrown != nil {
 		return refusal("ERR Error registering functions: " + message(thrown))
 	}
 	if len(library.Functions) == 0 {

@@ -53,11 +53,14 @@ type runtime struct {
 	resp3      bool        // as redis.setresp has left it
 	keys, args lua51.Table // KEYS and ARGV
 	words      []string    // of the latest redis.call
+	out        *resp.Writer
+	reply      func(call) // writes a result to out
 }
 
 func newRuntime(config Config) *runtime {
 	r := &runtime{Config: config, vm: lua51.New()}
 	r.vm.Poll = config.Host.Poll
+	r.reply = func(c call) { r.write(r.out, c.Arg(1), 0) }
 	stdlib.Open(r.vm)
 	codec.Open(r.vm)
 	r.vm.Globals.Set("redis", r.redisLibrary())
@@ -67,17 +70,17 @@ func newRuntime(config Config) *runtime {
 // Run writes the program's reply, or returns the error that is its reply. The words are lent.
 func (p *Program) Run(w *resp.Writer, keys, args []string) error {
 	r, start := p.runtime, len(w.Buf)
-	r.resp3 = false
-	reply := func(_ lua51.Call, result lua.LValue) { r.write(w, result, 0) }
+	r.resp3, r.out = false, w
 	var thrown *lua51.Error
 	if p.isFunction {
-		thrown = r.vm.Run(p.body, reply, fill(new(lua51.Table), keys, strings.Clone), fill(new(lua51.Table), args, strings.Clone))
+		thrown = r.vm.Run(p.body, r.reply, fill(new(lua51.Table), keys, strings.Clone), fill(new(lua51.Table), args, strings.Clone))
 	} else { // a script has nowhere to keep a value beyond its run
 		lent := func(s string) string { return s }
 		fill(&r.keys, keys, lent)
 		fill(&r.args, args, lent)
-		thrown = r.vm.Run(p.body, reply)
+		thrown = r.vm.Run(p.body, r.reply)
 	}
+	r.out = nil
 	r.keys.Reset(0)
 	r.args.Reset(0)
 	if thrown == nil {

@@ -38,7 +38,7 @@ func property(f *testing.F, code string) func(*testing.T, ...lua.LValue) lua.LVa
 	body, err := vm.Compile("property", prelude+code, vm.Globals)
 	require.NoError(f, err)
 	return func(t *testing.T, args ...lua.LValue) (result lua.LValue) {
-		if thrown := vm.Run(body, func(_ lua51.Call, v lua.LValue) { result = v }, args...); thrown != nil {
+		if thrown := vm.Run(body, func(c lua51.Call) { result = c.Arg(1) }, args...); thrown != nil {
 			t.Fatal(thrown.Value)
 		}
 		return result

@@ -36,7 +36,7 @@ type jsonOption struct {
 }
 
 func newJSON(vm *lua51.VM) *lua51.Table {
-	s := &jsonSettings{sparseRatio: 2, sparseSafe: 10, encodeDepth: 1000, decodeDepth: 1000, precision: 14, decodeInvalid: on, keepBuffer: on}
+	s := &jsonSettings{sparseRatio: 2, sparseSafe: 10, encodeDepth: 1000, decodeDepth: 1000, precision: lua51.Precision, decodeInvalid: on, keepBuffer: on}
 	toggle := func(value *int) jsonOption { return jsonOption{value, off, on, true} }
 	atLeast := func(low int, value *int) jsonOption { return jsonOption{value, low, math.MaxInt32, false} }
 	library := vm.Library(functions{
@@ -45,7 +45,7 @@ func newJSON(vm *lua51.VM) *lua51.Table {
 		"encode_sparse_array":        configure(toggle(&s.sparseAsObject), atLeast(0, &s.sparseRatio), atLeast(0, &s.sparseSafe)),
 		"encode_max_depth":           configure(atLeast(1, &s.encodeDepth)),
 		"decode_max_depth":           configure(atLeast(1, &s.decodeDepth)),
-		"encode_number_precision":    configure(jsonOption{&s.precision, 1, 14, false}),
+		"encode_number_precision":    configure(jsonOption{&s.precision, 1, lua51.Precision, false}),
 		"encode_invalid_numbers":     configure(jsonOption{&s.encodeInvalid, off, asNull, true}),
 		"decode_invalid_numbers":     configure(toggle(&s.decodeInvalid)),
 		"encode_keep_buffer":         configure(toggle(&s.keepBuffer)),
@@ -141,7 +141,8 @@ func (e *jsonEncoder) value(value lua.LValue, depth int) {
 func (e *jsonEncoder) number(n lua.LNumber) {
 	switch f := float64(n); {
 	case !math.IsInf(f, 0) && !math.IsNaN(f):
-		e.add(lua51.FormatNumber(f, e.precision))
+		e.Grow(len(e.out), e.precision)
+		e.out = lua51.AppendNumber(e.out, f, e.precision)
 	case e.encodeInvalid == off:
 		e.refuse(n, "must not be NaN or Inf")
 	case e.encodeInvalid == asNull:

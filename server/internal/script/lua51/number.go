@@ -12,13 +12,16 @@ import (
 // Spaces are the bytes that C takes for white space.
 const Spaces = " \t\n\v\f\r"
 
+// Precision is the number of digits that a number has as a string.
+const Precision = 14
+
 // ToString converts a string or a number.
 func ToString(v lua.LValue) (string, bool) {
 	switch v := v.(type) {
 	case lua.LString:
 		return string(v), true
 	case lua.LNumber:
-		return FormatNumber(float64(v), 14), true
+		return FormatNumber(float64(v), Precision), true
 	}
 	return "", false
 }
@@ -37,20 +40,23 @@ func ToNumber(v lua.LValue) (float64, bool) {
 
 // FormatNumber writes a number as C's %g does with a precision.
 func FormatNumber(f float64, precision int) string {
+	return string(AppendNumber(make([]byte, 0, 32), f, precision))
+}
+
+// AppendNumber is [FormatNumber] for a buffer.
+func AppendNumber(dst []byte, f float64, precision int) []byte {
 	switch {
 	case f == math.Trunc(f) && f != 0 && math.Abs(f) < 1e14 && precision >= 14:
-		return strconv.FormatInt(int64(f), 10)
+		return strconv.AppendInt(dst, int64(f), 10)
 	case !math.IsInf(f, 0) && !math.IsNaN(f):
-		return strconv.FormatFloat(f, 'g', precision, 64)
+		return strconv.AppendFloat(dst, f, 'g', precision, 64)
+	case math.Signbit(f):
+		dst = append(dst, '-')
 	}
-	name := "inf"
 	if math.IsNaN(f) {
-		name = "nan"
+		return append(dst, "nan"...)
 	}
-	if math.Signbit(f) {
-		return "-" + name
-	}
-	return name
+	return append(dst, "inf"...)
 }
 
 // ParseNumber accepts what C's strtod reads whole.

@@ -179,13 +179,28 @@ func concatenate(c Call) int {
 }
 
 func (c Call) join(first, last int) lua.LValue {
-	parts, size := make([]string, 0, 8), 0
+	const numberSize = 16 // as a rule
+	size := 0
 	for i := first; i <= last; i++ {
-		part, _ := ToString(c.Arg(i))
-		c.Grow(size, len(part))
-		parts, size = append(parts, part), size+len(part)
+		more := numberSize
+		if s, ok := c.Arg(i).(lua.LString); ok {
+			more = len(s)
+		}
+		c.Grow(size, more)
+		size += more
 	}
-	return lua.LString(strings.Join(parts, ""))
+	var joined strings.Builder
+	var digits [32]byte
+	joined.Grow(size)
+	for i := first; i <= last; i++ {
+		switch v := c.Arg(i).(type) {
+		case lua.LString:
+			joined.WriteString(string(v))
+		case lua.LNumber:
+			joined.Write(AppendNumber(digits[:0], float64(v), Precision))
+		}
+	}
+	return lua.LString(joined.String())
 }
 
 func (c Call) concatenateByMeta(left int) lua.LValue {
@@ -239,6 +254,10 @@ func (c Call) Index(object, key lua.LValue) lua.LValue {
 
 func setField(c Call) int {
 	object, key, v := c.Arg(1), c.Arg(2), c.Arg(3)
+	if t, ok := object.(*Table); ok && t.Meta == nil {
+		c.Set(t, key, v)
+		return 0
+	}
 	for step := range maxMetaChain {
 		t, isTable := object.(*Table)
 		switch method := c.Metafield(object, "__newindex"); {

@@ -42,7 +42,8 @@ func (m *meter) Done() <-chan struct{} {
 type guard struct {
 	Call
 	entry *lua.LFunction
-	body  func(Call)
+	args  []lua.LValue
+	use   func(Call) // the results
 	err   *Error
 }
 
@@ -66,11 +67,12 @@ func (vm *VM) newGuard(calls int) *guard {
 
 func (g *guard) attempt() {
 	defer g.catch(&g.err)
-	g.body(g.Call)
+	g.L.Call(g.Return(g.args...), lua.MultRet)
+	g.use(g.Call)
 }
 
-// protect runs body, and returns what it throws.
-func (vm *VM) protect(body func(Call)) (thrown *Error) {
+// protect calls f and lets use have its results as arguments. It returns what either throws.
+func (vm *VM) protect(f lua.LValue, args []lua.LValue, use func(Call)) (thrown *Error) {
 	at := vm.nesting
 	if at == maxNesting {
 		return &Error{Value: lua.LString(errNesting)}
@@ -81,23 +83,18 @@ func (vm *VM) protect(body func(Call)) (thrown *Error) {
 	} else if g == nil {
 		g = vm.newGuard(shallowCalls)
 	}
-	vm.guards[at], vm.nesting, g.body = nil, at+1, body
-	g.L.Push(g.entry)
-	if err := g.L.PCall(0, 0, nil); err != nil && err != unwound {
+	vm.guards[at], vm.nesting, g.args, g.use = nil, at+1, args, use
+	if err := g.L.PCall(g.Return(g.entry, f)-1, 0, nil); err != nil && err != unwound {
 		panic(err) // a bug, which leaves the guard unfit for use
 	}
 	vm.guards[at], vm.nesting = g, at
-	thrown, g.body, g.err = g.err, nil, nil
+	thrown, g.args, g.use, g.err = g.err, nil, nil, nil
 	return thrown
 }
 
 // Protected calls the first of values with the others, and pushes the results unless it fails.
 func (c Call) Protected(values ...lua.LValue) *Error {
-	err := c.protect(func(inner Call) {
-		inner.Return(values...)
-		inner.L.Call(len(values)-1, lua.MultRet)
-		inner.L.XMoveTo(c.L, inner.Top())
-	})
+	err := c.protect(values[0], values[1:], func(inner Call) { inner.L.XMoveTo(c.L, inner.Top()) })
 	if err != nil && err.Stop != nil {
 		panic(err)
 	}

@@ -102,11 +102,11 @@ func HeapSize() uint64 {
 	return samples[0].Value.Uint64() + samples[1].Value.Uint64()
 }
 
-// Run calls f and passes its first result to use, which may call Lua too.
-func (vm *VM) Run(f *lua.LFunction, use func(Call, lua.LValue), args ...lua.LValue) *Error {
+// Run calls f and lets use have its results as arguments. That may call Lua too.
+func (vm *VM) Run(f *lua.LFunction, use func(Call), args ...lua.LValue) *Error {
 	vm.steps, vm.heap, vm.nesting = stepsPerCheck, 0, 0
 	defer vm.release()
-	return vm.protect(func(c Call) { use(c, c.Invoke(f, args...)) })
+	return vm.protect(f, args, use)
 }
 
 // release frees what only the run that has ended has needed.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	lua "github.com/yuin/gopher-lua"
 )
 
 func TestOnlyLiveMemoryCountsTowardsTheLimit(t *testing.T) {
@@ -15,7 +14,7 @@ func TestOnlyLiveMemoryCountsTowardsTheLimit(t *testing.T) {
 	run := func(source string) *Error {
 		f, err := vm.Compile("test", "local s = 'x' for i = 1, 16 do s = s .. s end "+source, vm.Globals)
 		require.NoError(t, err)
-		return vm.Run(f, func(Call, lua.LValue) {})
+		return vm.Run(f, func(Call) {})
 	}
 	for _, source := range []string{
 		"local t = {} for i = 1, 1e3 do t[i] = s .. i end",
