@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/sellby-dev/sellby/engine/internal/zset"
@@ -39,13 +38,6 @@ func (z *sortedSet) encoding() string {
 		return "listpack"
 	}
 	return "skiplist"
-}
-
-// members yields, in rank order, strings that hold until the set changes.
-func (z *sortedSet) members() iter.Seq[string] {
-	return func(yield func(string) bool) {
-		z.All()(func(e zset.Entry) bool { return yield(e.Member) })
-	}
 }
 
 // appendRange appends the n members from a rank.
