@@ -140,7 +140,7 @@ var (
 	// These would set the sweep going on another goroutine.
 	startsTimers = []string{"sellby|resume", "debug|set-active-expire"}
 	// These let the replies depend on real time or on the process.
-	unrepeatable = []string{"info", "client|info", "client|list", "sellby|fault"}
+	unrepeatable = []string{"info", "cluster", "client|info", "client|list", "sellby|fault"}
 )
 
 // play runs the steps on a new server, checks what holds for any command, and returns all that the clients were sent.
@@ -174,7 +174,7 @@ func play(t *testing.T, steps []step, settings uint8, overwrite bool) (transcrip
 			copy(p.readBuffer, bytes.Repeat([]byte("?"), len(p.readBuffer)))
 		}
 		if cmd != nil {
-			repeatable = repeatable && !slices.Contains(unrepeatable, cmd.name)
+			repeatable = repeatable && !slices.Contains(unrepeatable, cmd.name) && !slices.Contains(unrepeatable, cmd.container())
 			if (cmd.is(readonly) || cmd.is(write) && failed) && cmd.name != "pfcount" { // which caches its count
 				require.Zero(t, writes, "changes by %q", s.words)
 			}
