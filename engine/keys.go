@@ -141,12 +141,14 @@ type looseValue struct {
 	ttlSetBy uint32
 }
 
+// valueOf borrows the text from the item.
 func valueOf(it item) looseValue {
-	return looseValue{typeOf(it), strings.Clone(it.Value()), collectionOf(it), deadlineOf(it), it.Meta().Origin}
+	return looseValue{typeOf(it), it.Value(), collectionOf(it), deadlineOf(it), it.Meta().Origin}
 }
 
 func (ks *keyspace) take(it item, cause Cause) looseValue {
 	v := valueOf(it)
+	v.text = strings.Clone(v.text)
 	ks.remove(it, cause)
 	return v
 }
