@@ -22,6 +22,8 @@ type transport interface {
 	TryWrite(p []byte) int
 	// PeerClosed reports whether the other end is known to be closed.
 	PeerClosed() bool
+	// Dwell says that the reader may not pause for a while.
+	Dwell()
 }
 
 // opaque is the transport of a connection, such as one with TLS, that offers nothing more.
@@ -29,6 +31,11 @@ type opaque struct{ net.Conn }
 
 func (opaque) TryWrite([]byte) int { return 0 }
 func (opaque) PeerClosed() bool    { return false }
+func (opaque) Dwell()              {}
+
+type inMemory struct{ *pipe.Conn }
+
+func (inMemory) Dwell() {}
 
 // A conn is a client's connection. One goroutine reads from it and runs its
 // commands. That goroutine never waits to write, and goes on reading while a
@@ -43,7 +50,7 @@ type conn struct {
 func newConn(nc net.Conn, logger *slog.Logger) *conn {
 	c := &conn{Conn: nc, logger: logger}
 	if memory, ok := nc.(*pipe.Conn); ok {
-		c.transport = memory
+		c.transport = inMemory{memory}
 	} else {
 		c.transport = socketTransport(nc)
 	}
@@ -108,6 +115,8 @@ func (c *conn) finish() {
 func (c *conn) Wake() { _ = c.SetReadDeadline(time.Unix(1, 0)) }
 
 func (c *conn) Left() bool { return c.transport.PeerClosed() }
+
+func (c *conn) Dwell() { c.transport.Dwell() }
 
 func (c *conn) Abort() {
 	nc := c.Conn

@@ -3,19 +3,23 @@
 package server
 
 import (
+	"cmp"
+	"io"
 	"net"
 	"syscall"
 )
 
 // A socket is the transport of a TCP or Unix connection, whose descriptor Go has made non-blocking.
 type socket struct {
-	net.Conn
 	raw syscall.RawConn
 
-	// The write in progress. Keeping it here spares a closure for each.
-	out     []byte
-	written int
-	write   func(fd uintptr) bool
+	// The read and the write in progress. Keeping them here spares a closure for each.
+	in, out      []byte
+	got, written int
+	readErr      error
+	read, write  func(fd uintptr) bool
+
+	streak int // of reads that did not have to wait
 }
 
 func socketTransport(nc net.Conn) transport {
@@ -29,13 +33,41 @@ func socketTransport(nc net.Conn) transport {
 	if raw == nil {
 		return opaque{nc}
 	}
-	s := &socket{Conn: nc, raw: raw}
+	s := &socket{raw: raw}
+	s.read = func(fd uintptr) bool {
+		if s.got, s.readErr = read(fd, s.in); s.readErr == syscall.EAGAIN {
+			s.streak = 0
+			return false
+		}
+		return true
+	}
 	s.write = func(fd uintptr) bool {
-		s.written, _ = syscall.Write(int(fd), s.out)
+		s.written, _ = write(fd, s.out)
 		return true
 	}
 	return s
 }
+
+func (s *socket) Read(p []byte) (int, error) {
+	const longStreak = 16
+	if s.streak++; s.streak%longStreak == 0 {
+		s.Dwell()
+	}
+	s.in = p
+	err := s.raw.Read(s.read)
+	s.in = nil
+	switch err = cmp.Or(err, s.readErr); {
+	case err == syscall.EINTR:
+		return 0, nil
+	case err != nil:
+		return 0, err
+	case s.got == 0:
+		return 0, io.EOF
+	}
+	return s.got, nil
+}
+
+func (*socket) Dwell() { wakeMonitor() }
 
 func (s *socket) TryWrite(p []byte) int {
 	s.out, s.written = p, 0

@@ -29,9 +29,11 @@ type batch struct {
 	words    []string
 	keys     []string // the first of each request that has any
 	flags    flags    // of those requests together
-	// A pipeline tends to repeat a command, so the last lookup is remembered.
-	lastName    []byte
-	lastCommand *command
+	// A pipeline tends to repeat a few commands, so lookups are remembered, by a cheap hash of the name.
+	recent [8]struct {
+		name []byte
+		cmd  *command
+	}
 }
 
 // read takes up to limit whole commands. It reports a bad frame only once no good one precedes it.
@@ -58,12 +60,17 @@ func (b *batch) read(input *resp.Framer, version Version, limit int) (err error)
 }
 
 func (b *batch) find(version Version, words []string) *command {
-	if string(b.lastName) == words[0] {
-		return b.lastCommand
+	name := words[0]
+	if name == "" {
+		return nil
+	}
+	recent := &b.recent[(len(name)+int(name[0]>>1))%len(b.recent)]
+	if string(recent.name) == name {
+		return recent.cmd
 	}
 	cmd := find(version, words)
 	if cmd != nil && cmd.nameWords == 1 && cmd.subcommands == nil {
-		b.lastName, b.lastCommand = append(b.lastName[:0], words[0]...), cmd
+		recent.name, recent.cmd = append(recent.name[:0], name...), cmd
 	}
 	return cmd
 }
@@ -127,11 +134,17 @@ func (s *Session) runBatch(requests []request) (done int) {
 			s.prefetchMembers(requests)
 		}
 	}
+	dwelling := false
 	for i := range requests {
 		if s.closing.Load() || s.parked.Load() || len(s.w.Buf) > maxBatchOutput {
 			return i
 		}
 		r := &requests[i]
+		slow := r.cmd != nil && !r.cmd.is(fast|brief)
+		if slow && !dwelling {
+			s.peer.Dwell()
+			dwelling = true
+		}
 		h.current = s
 		consumed := s.dispatch(r.cmd, r.words)
 		s.endCommand()
@@ -141,7 +154,7 @@ func (s *Session) runBatch(requests []request) (done int) {
 		if len(h.waiting.ready) > 0 {
 			h.waiting.serve(tx)
 		}
-		if r.cmd != nil && !r.cmd.is(fast|brief) && i+1 < len(requests) {
+		if slow && i+1 < len(requests) {
 			if tx.Tick(); tx.Now().Sub(began) > maxBatchTime {
 				return i + 1
 			}

@@ -58,6 +58,7 @@ var loopback = &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}
 func (*testPeer) LocalAddr() net.Addr  { return loopback }
 func (*testPeer) RemoteAddr() net.Addr { return loopback }
 func (*testPeer) Unsent() int          { return 0 }
+func (*testPeer) Dwell()               {}
 func (*testPeer) Wake()                {}
 func (*testPeer) Left() bool           { return false }
 func (*testPeer) Abort()               {}

@@ -27,6 +27,8 @@ type Peer interface {
 	Wake()
 	// Left reports whether the client is known to have closed the connection.
 	Left() bool
+	// Dwell warns that the commands about to run may take long.
+	Dwell()
 	// Abort closes the connection, discarding what is queued.
 	Abort()
 }
