@@ -1,5 +1,11 @@
 package engine
 
+import (
+	"math"
+	"math/bits"
+	"slices"
+)
+
 // The errors of [DB.LCS].
 const (
 	ErrLCSNotStrings Error = "ERR The specified keys must contain string values"
@@ -33,27 +39,50 @@ func (db *DB) LCS(keyA, keyB string) (Subsequence, error) {
 	return longestCommon(a, b), nil
 }
 
-func longestCommon(a, b string) Subsequence {
-	// Two rows of lengths are enough if each cell keeps one bit: which way to step back from it.
-	dropsA := make([]uint64, len(a)*len(b)/64+1)
-	above, row := make([]uint32, len(b)+1), make([]uint32, len(b)+1)
-	for i := range len(a) {
-		for j := range len(b) {
-			length := max(above[j+1], row[j])
-			if a[i] == b[j] {
-				length = above[j] + 1
-			}
-			row[j+1] = length
-			cell := uint(i*len(b) + j)
-			dropsA[cell/64] |= uint64((row[j]-above[j+1])>>31) << (cell % 64)
-		}
-		above, row = row, above
-	}
+// A plateaus has a bit for each prefix of one string and each byte of another. It is set
+// where that byte adds nothing to their longest common subsequence.
+type plateaus struct {
+	rows  []uint64
+	width int // of a row, in words
+}
 
-	text := make([]byte, above[len(b)])
+func (p plateaus) at(i, j int) bool { return p.rows[i*p.width+j/64]>>(j%64)&1 == 1 }
+
+// findPlateaus works on 64 bytes of b at a time, by the bit-vector method of Crochemore and others.
+// It also returns the length of the subsequence.
+func findPlateaus(a, b string) (_ plateaus, length int) {
+	width := (len(b) + 63) / 64
+	var number [256]int // of each byte in a, from 1
+	distinct := 0
+	for i := range len(a) {
+		if number[a[i]] == 0 {
+			distinct++
+			number[a[i]] = distinct
+		}
+	}
+	places := make([]uint64, (distinct+1)*width) // in b, of each of those bytes
+	for j := range len(b) {
+		places[number[b[j]]*width+j/64] |= 1 << (j % 64)
+	}
+	rows, above := make([]uint64, len(a)*width), slices.Repeat([]uint64{math.MaxUint64}, width)
+	for i := range len(a) {
+		row, equal := rows[i*width:][:width], places[number[a[i]]*width:][:width]
+		var sum, carry uint64
+		for w, flat := range above {
+			sum, carry = bits.Add64(flat, flat&equal[w], carry)
+			row[w] = sum | flat&^equal[w]
+		}
+		above, length = row, length+int(carry)
+	}
+	return plateaus{rows, width}, length
+}
+
+func longestCommon(a, b string) Subsequence {
+	flat, length := findPlateaus(a, b)
+	text := make([]byte, length)
 	var matches []Match
 	for i, j, n := len(a)-1, len(b)-1, len(text); n > 0; {
-		switch cell := uint(i*len(b) + j); {
+		switch {
 		case a[i] == b[j]:
 			n--
 			text[n] = a[i]
@@ -63,10 +92,10 @@ func longestCommon(a, b string) Subsequence {
 				matches = append(matches, Match{i, j, 1})
 			}
 			i, j = i-1, j-1
-		case dropsA[cell/64]>>(cell%64)&1 == 1:
-			i--
-		default:
+		case flat.at(i, j):
 			j--
+		default:
+			i--
 		}
 	}
 	return Subsequence{string(text), matches}

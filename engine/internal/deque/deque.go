@@ -250,6 +250,8 @@ func (d *Deque) Size() int {
 
 // Warm loads the ends of a Deque that is not empty into the cache. The result means nothing.
 func (d *Deque) Warm() byte {
-	last := d.chunk(Back, 0).buf
-	return d.chunk(Front, 0).items()[0] + last[len(last)-1]
+	const ahead = 48 // where a push will write
+	first, last := d.chunk(Front, 0), d.chunk(Back, 0).buf
+	beyond := last[:min(len(last)+ahead, cap(last))]
+	return first.buf[first.head] + first.buf[max(first.head-ahead, 0)] + last[len(last)-1] + beyond[len(beyond)-1]
 }

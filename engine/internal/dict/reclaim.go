@@ -25,8 +25,8 @@ func (d *Dict) Reclaim(now table.Deadline, visit func(name string, deadline tabl
 	}
 	p, kept := d.packed, 0
 	d.bound = table.Never
-	for at, next := 0, 0; at < len(p); at = next {
-		next = p.next(at)
+	for at := 0; at < len(p); {
+		next := p.next(at)
 		if deadline := p.deadline(at); deadline > now {
 			d.bound = min(d.bound, deadline)
 			kept += copy(p[kept:], p[at:next])
@@ -35,6 +35,7 @@ func (d *Dict) Reclaim(now table.Deadline, visit func(name string, deadline tabl
 			d.count--
 			d.volatile--
 		}
+		at = next
 	}
 	if d.packed = p[:kept]; kept*4 < cap(p) {
 		d.packed = append(packed(nil), d.packed...)

@@ -2,9 +2,9 @@ package command
 
 import (
 	"cmp"
-	"fmt"
 	"net"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -65,9 +65,13 @@ func clientInfo(c *call) error { return c.describe([]*Session{c.Session}) }
 
 // describe writes a line for each session.
 func (c *call) describe(sessions []*Session) error {
-	var b strings.Builder
+	const usualLine = 256
+	lines := make([]byte, 0, usualLine*len(sessions))
+	text := func(name, value string) { lines = append(append(lines, name...), value...) }
+	figure := func(name string, n int) { lines = strconv.AppendInt(append(lines, name...), int64(n), 10) }
 	for _, s := range sessions {
-		idle, queued, lastCommand := s.age(), -1, "NULL"
+		age, queued, lastCommand := s.age(), -1, "NULL"
+		idle := age
 		if !s.lastActive.IsZero() {
 			idle = min(idle, max(0, int(c.tx.Now().Sub(s.lastActive)/time.Second)))
 		}
@@ -77,14 +81,30 @@ func (c *call) describe(sessions []*Session) error {
 		if s.lastCommand != nil {
 			lastCommand = s.lastCommand.name
 		}
-		fmt.Fprintf(&b, "id=%d addr=%v laddr=%v name=%s age=%d idle=%d flags=%s db=%d sub=%d psub=%d ssub=%d "+
-			"multi=%d watch=%d omem=%d cmd=%s user=%s redir=%d resp=%d lib-name=%s lib-ver=%s tot-cmds=%d\n",
-			s.id, s.peer.RemoteAddr(), s.peer.LocalAddr(), s.name, s.age(), idle, s.flagLetters(), s.dbIndex,
-			s.subscriber.Count(pubsub.Channel), s.subscriber.Count(pubsub.Pattern), s.subscriber.Count(pubsub.Shard),
-			queued, s.watch.Len(), s.peer.Unsent(), lastCommand, s.user, s.redirect(), s.protocol(),
-			s.libName, s.libVersion, s.commandCount)
+		figure("id=", int(s.id))
+		text(" addr=", s.remoteAddr)
+		text(" laddr=", s.localAddr)
+		text(" name=", s.name)
+		figure(" age=", age)
+		figure(" idle=", idle)
+		text(" flags=", s.flagLetters())
+		figure(" db=", s.dbIndex)
+		figure(" sub=", s.subscriber.Count(pubsub.Channel))
+		figure(" psub=", s.subscriber.Count(pubsub.Pattern))
+		figure(" ssub=", s.subscriber.Count(pubsub.Shard))
+		figure(" multi=", queued)
+		figure(" watch=", s.watch.Len())
+		figure(" omem=", s.peer.Unsent())
+		text(" cmd=", lastCommand)
+		text(" user=", s.user)
+		figure(" redir=", int(s.redirect()))
+		figure(" resp=", s.protocol())
+		text(" lib-name=", s.libName)
+		text(" lib-ver=", s.libVersion)
+		figure(" tot-cmds=", int(s.commandCount))
+		lines = append(lines, '\n')
 	}
-	c.w.Verbatim("txt", b.String())
+	c.w.Verbatim("txt", string(lines))
 	return nil
 }
 

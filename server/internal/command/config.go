@@ -28,11 +28,14 @@ func (h *Hub) setting(p *parameter) string {
 }
 
 func configGet(c *call) error {
-	patterns := c.rest()
+	var patterns []string
+	for c.more() {
+		patterns = append(patterns, strings.ToLower(c.next()))
+	}
 	var found []engine.Pair
 	for i := range parameters {
 		for _, name := range parameters[i].names {
-			if slices.ContainsFunc(patterns, func(p string) bool { return glob.Match(strings.ToLower(p), name) }) {
+			if slices.ContainsFunc(patterns, func(p string) bool { return glob.Match(p, name) }) {
 				found = append(found, engine.Pair{Name: name, Value: c.hub.setting(&parameters[i])})
 			}
 		}

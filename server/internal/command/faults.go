@@ -76,20 +76,20 @@ func sellbyFault(c *call) error {
 	}
 	var f fault.Fault
 	for c.more() {
-		switch option := c.option(); {
-		case option == "ERROR":
+		switch c.option() {
+		case "ERROR":
 			f.Error = strings.Clone(c.next())
-		case option == "DELAY":
+		case "DELAY":
 			f.Delay = c.duration()
-		case option == "DROP":
+		case "DROP":
 			if f.Drop = fault.DropBefore; !c.accept("BEFORE") && c.accept("AFTER") {
 				f.Drop = fault.DropAfter
 			}
-		case option == "COMMAND":
+		case "COMMAND":
 			f.Command = strings.Clone(c.next())
-		case option == "KEY":
+		case "KEY":
 			f.Key = strings.Clone(c.next())
-		case option == "TIMES":
+		case "TIMES":
 			f.Times = c.intFrom(1, failure("ERR TIMES must be a positive integer"))
 		default:
 			c.fail(failf("ERR unknown fault option '%.128s'. Try SELLBY HELP.", c.last()))

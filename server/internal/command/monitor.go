@@ -35,9 +35,9 @@ func (h *Hub) showMonitorsNow(s *Session, cmd *command, words []string) {
 	}
 	source, now := "lua", s.tx.Now()
 	if s.peer != nil {
-		source = s.peer.RemoteAddr().String()
+		source = s.remoteAddr
 	}
-	line := fmt.Appendf(nil, "+%d.%06d [%d %s]", now.Unix(), now.Nanosecond()/1000, s.dbIndex, source)
+	line := fmt.Appendf(make([]byte, 0, 128), "+%d.%06d [%d %s]", now.Unix(), now.Nanosecond()/1000, s.dbIndex, source)
 	for _, word := range redacted(cmd, words) {
 		line = appendQuoted(append(line, ' '), word)
 	}
@@ -51,12 +51,12 @@ func (h *Hub) showMonitorsNow(s *Session, cmd *command, words []string) {
 func appendQuoted(dst []byte, s string) []byte {
 	dst = append(dst, '"')
 	for _, c := range []byte(s) {
-		if i := strings.IndexByte("\"\\\n\r\t\a\b", c); i >= 0 {
-			dst = append(dst, '\\', `"\nrtab`[i])
-		} else if c < ' ' || c > '~' {
-			dst = fmt.Appendf(dst, `\x%02x`, c)
-		} else {
+		if ' ' <= c && c <= '~' && c != '"' && c != '\\' {
 			dst = append(dst, c)
+		} else if i := strings.IndexByte("\"\\\n\r\t\a\b", c); i >= 0 {
+			dst = append(dst, '\\', `"\nrtab`[i])
+		} else {
+			dst = fmt.Appendf(dst, `\x%02x`, c)
 		}
 	}
 	return append(dst, '"')

@@ -40,6 +40,8 @@ type Session struct {
 	id      int64
 	created time.Time
 
+	remoteAddr, localAddr string
+
 	// The connection's goroutine reads these without the engine's lock.
 	parked        atomic.Bool // by a blocking command or a delay
 	closing       atomic.Bool
@@ -80,6 +82,7 @@ const defaultMaxClients = 10_000
 func (h *Hub) Open(peer Peer) (*Session, error) {
 	a := h.access.Load()
 	s := &Session{hub: h, peer: peer, created: time.Now(), user: defaultUser, authenticated: a.open()}
+	s.remoteAddr, s.localAddr = peer.RemoteAddr().String(), peer.LocalAddr().String()
 	s.call.Session, s.subscriber.Deliver = s, s.push
 	err := a.admit(peer.RemoteAddr())
 	if err == nil && !h.registry.add(s, h.maxClients.Load()) {

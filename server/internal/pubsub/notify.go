@@ -32,7 +32,7 @@ func letter(c byte) Events { return 1 << (max(c, '@') - '@') }
 func ParseEvents(s string) (Events, error) {
 	s = strings.ReplaceAll(s, "A", classesOfA)
 	if strings.Trim(s, classesOfA+otherClasses+otherLetters) != "" {
-		return 0, errors.New("Invalid event class character. Use 'Ag$lshzxeKEtmdnocaSTIV'.") //nolint:staticcheck,revive // Redis's words
+		return 0, errors.New("Invalid event class character. Use 'Ag$lshzxeKEtmdnocaSTIV'.") //nolint:staticcheck // Redis's words
 	}
 	return lettersOf(s), nil
 }
