@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"strconv"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -65,10 +66,10 @@ func TestWithoutASweepOnlyCountsShowWhatExpired(t *testing.T) {
 }
 
 // countCycles counts the runs of an engine's real timer.
-func countCycles(e *Engine) *int {
-	cycles := new(int)
+func countCycles(e *Engine) *atomic.Int64 {
+	cycles := new(atomic.Int64)
 	e.sweeper.timer = time.AfterFunc(time.Hour, func() {
-		*cycles++
+		cycles.Add(1)
 		e.cycle()
 	})
 	e.sweeper.stop()
@@ -80,10 +81,10 @@ func TestNoTimerRunsWhileNothingIsDue(t *testing.T) {
 		const day = 24 * time.Hour
 		db, cycles := e.DB(0), countCycles(e)
 		cyclesIn := func(d time.Duration) int {
-			*cycles = 0
+			cycles.Store(0)
 			time.Sleep(d)
 			synctest.Wait()
-			return *cycles
+			return int(cycles.Load())
 		}
 
 		require.NoError(t, db.Set("kept", "v", NoExpiry))
