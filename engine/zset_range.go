@@ -152,7 +152,11 @@ func (db *DB) ZRangeStore(target, key string, r Range) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	return ks.storeSorted(target, slices.AppendSeq(make([]zset.Entry, 0, to-from), z.Range(from, to)), "zrangestore"), nil
+	entries := slices.AppendSeq(make([]zset.Entry, 0, to-from), z.Range(from, to))
+	if r.by != byRank || len(entries) <= zset.MaxPacked { // Redis starts packed unless it knows that they are too many
+		zset.PackFirst(entries, r.order == Descending)
+	}
+	return ks.storeSorted(target, entries, "zrangestore"), nil
 }
 
 func (ks *keyspace) storeSorted(key string, entries []zset.Entry, event string) int {

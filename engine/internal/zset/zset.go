@@ -11,8 +11,8 @@ import (
 
 // These are Redis's limits for a listpack, past which its behaviour changes in small ways.
 const (
-	maxPackedEntries = 128
-	maxPackedMember  = 64
+	MaxPacked       = 128
+	maxPackedMember = 64
 )
 
 // An Entry is a member with its score, which is never NaN. A member that a Set
@@ -35,6 +35,19 @@ func (e Entry) packable() Entry {
 		e.Score = 0
 	}
 	return e
+}
+
+// PackFirst gives entries the scores that adding them one by one to a new Set would, from either end.
+func PackFirst(entries []Entry, backward bool) {
+	for i := range min(len(entries), MaxPacked) {
+		if backward {
+			i = len(entries) - 1 - i
+		}
+		if entries[i].long() {
+			return
+		}
+		entries[i] = entries[i].packable()
+	}
 }
 
 // Sort puts entries in rank order: by score, and then by member.
@@ -68,7 +81,7 @@ type Place struct {
 func Of(entries []Entry) Set {
 	Sort(entries)
 	s := Set{count: len(entries)}
-	if s.count > maxPackedEntries || slices.ContainsFunc(entries, Entry.long) {
+	if s.count > MaxPacked || slices.ContainsFunc(entries, Entry.long) {
 		s.large = newTree(slices.Values(entries), s.count)
 		return s
 	}
@@ -118,7 +131,7 @@ func (s *Set) Search(before func(Entry) bool) int {
 
 // Add copies in a member that is not in the Set.
 func (s *Set) Add(e Entry) {
-	if s.count == maxPackedEntries || e.long() {
+	if s.count == MaxPacked || e.long() {
 		s.Unpack()
 	}
 	if s.count++; s.large != nil {
