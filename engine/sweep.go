@@ -142,6 +142,7 @@ func (e *Engine) cycle() {
 		s.restEnds = began + s.rest
 		for !e.closed && !e.sweepSlice(began) && s.exhaustive {
 			e.unlock()
+			yieldThread()
 			runtime.Gosched() // lets the clients that waited go first
 			e.lock()
 			e.fireTimers()
