@@ -140,7 +140,7 @@ func (db *DB) XAdd(key string, options XAddOptions, fields ...Pair) (StreamID, e
 	if err != nil {
 		return StreamID{}, err
 	}
-	packed := make([]stream.Field, 0, 16)
+	packed := make([]stream.Field, 0, 8)
 	for _, f := range fields {
 		packed = append(packed, stream.Field(f))
 	}

@@ -212,12 +212,14 @@ func (l *Log) Trim(cut Cut, release func(ID) bool) int {
 
 func (l *Log) trimWithin(n *node, cut Cut, release func(ID) bool) {
 	for e := range n.entries(n.start) {
-		if l.length <= cut.MaxLen || cut.keeps(e.ID) {
+		if cut.keeps(e.ID) {
 			return
 		}
 		if release == nil || release(e.ID) {
 			n.delete(e)
-			l.length--
+			if l.length--; l.length <= cut.MaxLen {
+				return
+			}
 		}
 	}
 }
@@ -227,8 +229,11 @@ func (l *Log) Warm() byte {
 	if l.head == nil {
 		return 0
 	}
+	const ahead = 48 // where the next entry will be written
 	oldest, newest := l.head.data, l.tail.data
-	return oldest[min(l.head.start, len(oldest)-1)] + newest[0] + newest[len(newest)-1] + byte(l.head.weight+l.tail.weight)
+	beyond := newest[:min(len(newest)+ahead, cap(newest))]
+	return oldest[min(l.head.start, len(oldest)-1)] + newest[0] + newest[len(newest)-1] + beyond[len(beyond)-1] +
+		byte(l.head.weight+l.tail.weight) + byte(l.head.first.Seq+l.tail.first.Seq)
 }
 
 // Clone returns an independent copy. Each node's bytes are copied only when they change.

@@ -18,7 +18,7 @@ func (s *Session) prefetchMembers(requests []request) {
 		if n >= minPrefetchedMembers {
 			s.prefetchRun(requests[:n])
 		}
-		requests = requests[max(n, 1):]
+		requests = requests[max(n, minPrefetchedMembers):] // at worst, the start of a run is passed over
 	}
 }
 
