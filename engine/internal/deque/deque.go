@@ -7,7 +7,6 @@ package deque
 
 import (
 	"iter"
-	"math"
 	"slices"
 	"unsafe"
 )
@@ -36,7 +35,6 @@ func (end End) of(i, n int) int {
 type Deque struct {
 	chunks span[chunk] // none of them empty, unless Pop has emptied the Deque
 	length int
-	recent uint8    // the ends of the last eight pushes and pops, with a 1 for the Back
 	first  [1]chunk // backs chunks while there is one, which saves a short list an allocation
 }
 
@@ -69,13 +67,6 @@ func (d *Deque) Push(end End, element string) {
 	}
 	d.chunk(end, 0).push(end, element)
 	d.length++
-	d.use(end)
-}
-
-func (d *Deque) use(end End) {
-	if d.recent <<= 1; end == Back {
-		d.recent++
-	}
 }
 
 // restart gives an empty Deque a chunk for a record, with the bytes that Pop has left if they suit it.
@@ -94,7 +85,6 @@ func (d *Deque) restart(end End, size int) {
 func (d *Deque) Pop(end End) string {
 	c := d.chunk(end, 0)
 	element := c.pop(end)
-	d.use(end)
 	if d.length--; c.count == 0 && d.length > 0 {
 		d.replaceChunks(end, 0, 1)
 	}
@@ -258,17 +248,10 @@ func (d *Deque) Size() int {
 	return int(unsafe.Sizeof(*d)) + (cap(d.chunks.buf)-1)*int(unsafe.Sizeof(chunk{})) + sampled*n/max(samples, 1)
 }
 
-// Warm loads the lately used ends of a Deque that is not empty into the cache. The result means nothing.
-func (d *Deque) Warm() (warmth byte) {
+// Warm loads the ends of a Deque that is not empty into the cache. The result means nothing.
+func (d *Deque) Warm() byte {
 	const ahead = 48 // where a push will write
-	if d.recent != math.MaxUint8 {
-		c := d.chunk(Front, 0)
-		warmth += c.buf[c.head] + c.buf[max(c.head-ahead, 0)]
-	}
-	if d.recent != 0 {
-		buf := d.chunk(Back, 0).buf
-		beyond := buf[:min(len(buf)+ahead, cap(buf))]
-		warmth += buf[len(buf)-1] + beyond[len(beyond)-1]
-	}
-	return warmth
+	first, last := d.chunk(Front, 0), d.chunk(Back, 0).buf
+	beyond := last[:min(len(last)+ahead, cap(last))]
+	return first.buf[first.head] + first.buf[max(first.head-ahead, 0)] + last[len(last)-1] + beyond[len(beyond)-1]
 }
