@@ -63,8 +63,14 @@ func (s *shard) remove(c cell) {
 
 func (s *shard) resize(size int) {
 	old := s.cells
-	s.cells, s.count = make([]cell, size), 0
-	for _, c := range old {
+	s.cells = make([]cell, size)
+	s.fill(old)
+}
+
+// fill gives cells, of which some may be empty, to a shard that has been cleared.
+func (s *shard) fill(cells []cell) {
+	s.count = 0
+	for _, c := range cells {
 		if c != 0 {
 			s.add(c)
 		}
@@ -83,12 +89,10 @@ func (s *shard) keep(wanted func(cell) bool) {
 	cells := slices.DeleteFunc(kept[:n], func(c cell) bool { return !wanted(c) })
 	if size := max(minShardCells, 2<<bits.Len(uint(len(cells)))); size < len(s.cells) {
 		s.cells = make([]cell, size)
+	} else {
+		clear(s.cells)
 	}
-	clear(s.cells)
-	s.count = 0
-	for _, c := range cells {
-		s.add(c)
-	}
+	s.fill(cells)
 }
 
 // An index maps hashes to slots by extendible hashing: the top depth bits of a
