@@ -2,7 +2,6 @@ package command
 
 import (
 	"cmp"
-	"net"
 	"slices"
 	"strconv"
 	"strings"
@@ -159,9 +158,12 @@ func clientList(c *call) error {
 	return c.describe(c.matching(filters...))
 }
 
-func (c *call) addrFilter(addr func(Peer) net.Addr) clientFilter {
-	want := c.next()
-	return func(s *Session) bool { return addr(s.peer).String() == want }
+func withRemoteAddr(addr string) clientFilter {
+	return func(s *Session) bool { return s.remoteAddr == addr }
+}
+
+func withLocalAddr(addr string) clientFilter {
+	return func(s *Session) bool { return s.localAddr == addr }
 }
 
 func (c *call) killFilters() (filters []clientFilter) {
@@ -186,9 +188,9 @@ func (c *call) killFilters() (filters []clientFilter) {
 		case "TYPE":
 			filters = append(filters, c.typeFilter())
 		case "ADDR":
-			filters = append(filters, c.addrFilter(Peer.RemoteAddr))
+			filters = append(filters, withRemoteAddr(c.next()))
 		case "LADDR":
-			filters = append(filters, c.addrFilter(Peer.LocalAddr))
+			filters = append(filters, withLocalAddr(c.next()))
 		case "SKIPME":
 			if skipMe = c.accept("YES"); !skipMe && !c.accept("NO") {
 				c.fail(errSyntax)
@@ -204,7 +206,7 @@ func clientKill(c *call) error {
 	var filters []clientFilter
 	byAddress := c.left() == 1
 	if byAddress {
-		filters = append(filters, c.addrFilter(Peer.RemoteAddr))
+		filters = append(filters, withRemoteAddr(c.next()))
 	} else if filters = c.killFilters(); c.err != nil {
 		return c.err
 	}
