@@ -1,6 +1,9 @@
 package lua51
 
-import "math"
+import (
+	"math"
+	"sync"
+)
 
 // Package math is often one bit off in powers and logarithms, where C rounds
 // correctly. A script passes all the bits to a command, so they are refined here.
@@ -68,12 +71,14 @@ func Log(x float64) float64 {
 	return wideLog(x).high
 }
 
+var ln10 = sync.OnceValue(func() wide { return wideLog(10) })
+
 // Log10 is C's log10.
 func Log10(x float64) float64 {
 	if x < 0 || !ordinary(x) {
 		return math.Log10(x)
 	}
-	return wideLog(x).over(wideLog(10)).high
+	return wideLog(x).over(ln10()).high
 }
 
 // Pow is C's pow.
