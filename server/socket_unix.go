@@ -19,7 +19,8 @@ type socket struct {
 	readErr      error
 	read, write  func(fd uintptr) bool
 
-	streak int // of reads that did not have to wait
+	streak  int // of reads that did not have to wait
+	monitor monitor
 }
 
 func socketTransport(nc net.Conn) transport {
@@ -67,7 +68,7 @@ func (s *socket) Read(p []byte) (int, error) {
 	return s.got, nil
 }
 
-func (*socket) Dwell() { wakeMonitor() }
+func (s *socket) Dwell() { s.monitor.alert() }
 
 func (s *socket) TryWrite(p []byte) int {
 	s.out, s.written = p, 0

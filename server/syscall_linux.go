@@ -1,7 +1,9 @@
 package server
 
 import (
+	"sync/atomic"
 	"syscall"
+	"time"
 	"unsafe"
 )
 
@@ -19,6 +21,16 @@ func transfer(call, fd uintptr, p []byte) (int, error) {
 	return int(n), nil
 }
 
-// wakeMonitor makes an ordinary system call. While the monitor sleeps, a goroutine that
-// does not pause is never preempted, and the process may not hear from the network.
-func wakeMonitor() { _, _, _ = syscall.Syscall(syscall.SYS_GETPID, 0, 0, 0) }
+// A monitor stands for the runtime's thread of that name. While that sleeps, a goroutine
+// that does not pause is never preempted, and the process may not hear from the network.
+type monitor struct{ alerted atomic.Bool }
+
+// alert sees to it that the thread is awake within a few milliseconds.
+func (m *monitor) alert() {
+	if m.alerted.Swap(true) {
+		return
+	}
+	// An ordinary system call wakes it, and then it sleeps no longer than until the next timer.
+	time.AfterFunc(10*time.Millisecond, func() { m.alerted.Store(false) })
+	_, _, _ = syscall.Syscall(syscall.SYS_GETPID, 0, 0, 0)
+}

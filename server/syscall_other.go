@@ -7,5 +7,7 @@ import "syscall"
 func read(fd uintptr, p []byte) (int, error)  { return syscall.Read(int(fd), p) }
 func write(fd uintptr, p []byte) (int, error) { return syscall.Write(int(fd), p) }
 
-// wakeMonitor has nothing to do, since read and write are ordinary system calls here.
-func wakeMonitor() {}
+// A monitor has nothing to do, since read and write are ordinary system calls here.
+type monitor struct{}
+
+func (monitor) alert() {}
