@@ -1,7 +1,5 @@
 package engine
 
-import "strings"
-
 // Del removes keys, and returns how many of them existed.
 func (db *DB) Del(keys ...string) int {
 	ks := db.lock()
@@ -141,28 +139,28 @@ type looseValue struct {
 	ttlSetBy uint32
 }
 
-// valueOf borrows the text from the item.
 func valueOf(it item) looseValue {
-	return looseValue{typeOf(it), it.Value(), collectionOf(it), deadlineOf(it), it.Meta().Origin}
+	return looseValue{typeOf(it), it.Snapshot(), collectionOf(it), deadlineOf(it), it.Meta().Origin}
 }
 
 func (ks *keyspace) take(it item, cause Cause) looseValue {
 	v := valueOf(it)
-	v.text = strings.Clone(v.text)
 	ks.remove(it, cause)
 	return v
 }
 
 // place makes a new key of v, in place of old, and returns the type that old had.
 func (ks *keyspace) place(old item, key string, v looseValue) (was Type) {
-	if !old.Exists() {
-		ks.put(old, key, v.text, v.object, v.deadline).Meta().Origin = v.ttlSetBy
-		return TypeNone
+	it := old
+	if old.Exists() {
+		was = typeOf(old)
+		ks.remember(CauseDeleted, old)
+	} else {
+		it = ks.insert(key, "", nil)
 	}
-	was = typeOf(old)
-	ks.remember(CauseDeleted, old)
-	ks.overwrite(old, v.text, v.object, v.deadline)
-	old.Meta().Origin = v.ttlSetBy
+	ks.overwrite(it, "", v.object, v.deadline)
+	it.Adopt(v.text)
+	it.Meta().Origin = v.ttlSetBy
 	ks.announce(ClassNew, "new", key)
 	return was
 }

@@ -1,7 +1,5 @@
 package engine
 
-import "strings"
-
 // ErrOffsetOutOfRange is the error of a negative offset into a string.
 const ErrOffsetOutOfRange Error = "ERR offset is out of range"
 
@@ -174,6 +172,3 @@ func textOf(it item) string {
 	}
 	return it.Value()
 }
-
-// snapshot returns a string's value in a form that outlives a change to it.
-func snapshot(it item) Value { return Value{strings.Clone(textOf(it)), it.Exists()} }

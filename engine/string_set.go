@@ -30,7 +30,10 @@ func (db *DB) GetSet(key, value string, expiry Expiry, guard Guard) (Value, erro
 	if err != nil {
 		return Value{}, err
 	}
-	old := snapshot(it)
+	var old Value
+	if it.Exists() {
+		old = Value{it.Snapshot(), true}
+	}
 	_, err = ks.setIf(it, key, value, expiry, d, guard)
 	return old, err
 }

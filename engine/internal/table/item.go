@@ -1,6 +1,9 @@
 package table
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // An Item refers to one key of a table, until that key is deleted.
 // The zero Item refers to none.
@@ -26,6 +29,14 @@ type Meta struct {
 func (it Item) offset() uint8 { return uint8(it.slot) }
 func (it Item) entry() *entry { return &it.page.entries[it.offset()] }
 
+// spill returns the item's record if it is a long one, or nil.
+func (it Item) spill() *spill {
+	if it.entry().keyLen != spilled {
+		return nil
+	}
+	return &it.page.spills[it.offset()]
+}
+
 // Exists reports whether the item refers to a key.
 func (it Item) Exists() bool { return it.page != nil }
 
@@ -36,10 +47,24 @@ func (it Item) Slot() Slot { return it.slot }
 func (it Item) Key() string { return stringOf(it.page.key(it.offset())) }
 
 // Value returns the item's value.
-func (it Item) Value() string { return stringOf(it.Bytes()) }
+func (it Item) Value() string { return stringOf(it.page.value(it.offset())) }
 
 // Bytes returns the item's value, to be changed in place.
-func (it Item) Bytes() []byte { return it.page.value(it.offset()) }
+func (it Item) Bytes() []byte {
+	if s := it.spill(); s != nil && s.shared {
+		s.value, s.shared = slices.Clone(s.value), false
+	}
+	return it.page.value(it.offset())
+}
+
+// Snapshot returns the item's value as a string that never changes. A long one is copied only if the item changes.
+func (it Item) Snapshot() string {
+	if s := it.spill(); s != nil {
+		s.shared = true
+		return it.Value()
+	}
+	return strings.Clone(it.Value())
+}
 
 // Due returns the item's deadline.
 func (it Item) Due() Deadline { return it.page.deadlines[it.offset()] }
@@ -78,23 +103,32 @@ func (it Item) SetValue(value string) {
 	p.write(i, key, value)
 }
 
+// Adopt is SetValue for a string that never changes. A long one is copied only if the item changes.
+func (it Item) Adopt(value string) {
+	if len(value) < spilled {
+		it.SetValue(value)
+		return
+	}
+	key := strings.Clone(it.Key())
+	it.page.discard(it.offset())
+	it.page.spill(it.offset(), spill{key, bytesOf(value), true})
+}
+
 // Extend pads the value with zeros to at least length, in amortized constant
 // time a byte, and returns it to be changed in place.
 func (it Item) Extend(length int) []byte {
-	p, i, value := it.page, it.offset(), it.Bytes()
+	value := it.Bytes()
 	if length <= len(value) {
 		return value
 	}
-	if it.entry().keyLen != spilled {
+	if it.spill() == nil {
 		var short [spilled]byte
 		copy(short[:], value)
 		it.SetValue(stringOf(short[:min(length, spilled)]))
 		value = it.Bytes()
 	}
 	if missing := length - len(value); missing > 0 {
-		record := slices.Grow(p.spills[i], missing)
-		p.spills[i] = record[:len(record)+missing]
-		clear(p.spills[i][len(record):])
+		it.spill().value = append(value, make([]byte, missing)...)
 	}
 	return it.Bytes()
 }

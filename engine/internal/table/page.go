@@ -3,20 +3,21 @@ package table
 import (
 	"math/bits"
 	"slices"
+	"strings"
 	"unsafe"
 )
 
 const (
 	pageSlots = 256
 	// A key or value this long does not fit an entry's one-byte lengths. Its
-	// record is spilled to an allocation of its own.
+	// record is spilled out of the arena.
 	spilled = 255
 )
 
 // An entry locates a record, which is a key followed by its value.
 type entry struct {
 	Meta
-	at       uint32 // the record's offset in the arena, or a spilled record's key length
+	at       uint32 // the record's offset in the arena
 	keyLen   uint8  // or spilled
 	valueLen uint8
 	room     uint8 // the longest value that fits in place
@@ -25,12 +26,19 @@ type entry struct {
 
 func (e *entry) size() int { return int(e.keyLen) + int(e.room) }
 
+// A spill is a record that is too long for the arena.
+type spill struct {
+	key    string
+	value  []byte
+	shared bool // the value's bytes are also someone else's, and must not change
+}
+
 // A page holds a fixed run of slots. Short records share one arena, so a page
 // of them is two objects to the garbage collector, and a freed slot's space is
 // reused without allocating.
 type page struct {
 	arena   []byte
-	spills  *[pageSlots][]byte
+	spills  *[pageSlots]spill
 	objects *[pageSlots]Object
 
 	used      [pageSlots / 64]uint64
@@ -81,7 +89,7 @@ func (p *page) release(i uint8) {
 func (p *page) key(i uint8) []byte {
 	e := &p.entries[i]
 	if e.keyLen == spilled {
-		return p.spills[i][:e.at]
+		return bytesOf(p.spills[i].key)
 	}
 	return p.arena[e.at:][:e.keyLen]
 }
@@ -89,7 +97,7 @@ func (p *page) key(i uint8) []byte {
 func (p *page) value(i uint8) []byte {
 	e := &p.entries[i]
 	if e.keyLen == spilled {
-		return p.spills[i][e.at:]
+		return p.spills[i].value
 	}
 	return p.arena[e.at+uint32(e.keyLen):][:e.valueLen]
 }
@@ -98,7 +106,7 @@ func (p *page) value(i uint8) []byte {
 func (p *page) discard(i uint8) {
 	e := &p.entries[i]
 	if e.keyLen == spilled {
-		p.spills[i] = nil
+		p.spills[i] = spill{}
 		e.at, e.keyLen, e.room = 0, 0, 0
 	}
 	p.liveBytes -= e.size()
@@ -106,15 +114,11 @@ func (p *page) discard(i uint8) {
 
 // write gives a slot that has no record a new one.
 func (p *page) write(i uint8, key, value string) {
-	e := &p.entries[i]
 	if len(key) >= spilled || len(value) >= spilled {
-		if p.spills == nil {
-			p.spills = new([pageSlots][]byte)
-		}
-		p.spills[i] = slices.Concat(bytesOf(key), bytesOf(value))
-		e.at, e.keyLen, e.valueLen, e.room = uint32(len(key)), spilled, 0, 0
+		p.spill(i, spill{key: strings.Clone(key), value: slices.Clone(bytesOf(value))})
 		return
 	}
+	e := &p.entries[i]
 	size := len(key) + len(value)
 	room := min(e.size()-len(key), spilled-1)
 	if room < len(value) {
@@ -131,6 +135,15 @@ func (p *page) write(i uint8, key, value string) {
 	copy(record[copy(record, key):], value)
 }
 
+// spill is write for a long record.
+func (p *page) spill(i uint8, s spill) {
+	if p.spills == nil {
+		p.spills = new([pageSlots]spill)
+	}
+	e := &p.entries[i]
+	p.spills[i], e.at, e.keyLen, e.valueLen, e.room = s, 0, spilled, 0, 0
+}
+
 // resize changes a value's length where it lies, and reports whether it could.
 func (p *page) resize(i uint8, length int) bool {
 	e := &p.entries[i]
@@ -141,11 +154,11 @@ func (p *page) resize(i uint8, length int) bool {
 		e.valueLen = uint8(length)
 		return true
 	}
-	size, room := int(e.at)+length, cap(p.spills[i])
-	if size > room || size < room/2 {
+	s := &p.spills[i]
+	if room := cap(s.value); s.shared || length > room || len(s.key)+length < (len(s.key)+room)/2 {
 		return false
 	}
-	p.spills[i] = p.spills[i][:size]
+	s.value = s.value[:length]
 	return true
 }
 
