@@ -2,6 +2,7 @@ package number_test
 
 import (
 	"math"
+	"math/big"
 	"math/rand/v2"
 	"strconv"
 	"strings"
@@ -53,5 +54,30 @@ func TestAFloatReadsBackAsItself(t *testing.T) {
 		want := math.Ldexp(rng.NormFloat64(), rng.IntN(200)-100)
 		got, _ := number.ParseFloat(string(number.AppendFloat(nil, want)))
 		require.Equal(t, want, got)
+	}
+}
+
+func TestLongDoublesAreRoundedAsMathBigRoundsThem(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	digits := func() (s string) { // in runs, to come near powers of ten
+		for range 1 + rng.IntN(3) {
+			s += []string{"0000000", "9999999", "5", strconv.Itoa(rng.IntN(1e7))}[rng.IntN(4)]
+		}
+		return s
+	}
+	inputs := []string{"9223372036854775808.5", "9223372036854775809.5", "0.000003814697265625", "0.000011444091796875", "1023.9999999999999999999"}
+	for range 20_000 {
+		inputs = append(inputs, []string{"", "-"}[rng.IntN(2)]+[]string{"0", digits()}[rng.IntN(2)]+"."+digits())
+	}
+	for _, input := range inputs {
+		exact, _ := new(big.Rat).SetString(input)
+		want := number.NewLong().SetRat(exact)
+		got, _ := number.ParseLong(input)
+		require.Zero(t, want.Cmp(got), input)
+		text := strings.TrimSuffix(strings.TrimRight(want.Text('f', 17), "0"), ".")
+		if text == "-0" {
+			text = "0"
+		}
+		require.Equal(t, text, number.FormatLong(got), input)
 	}
 }
