@@ -3,6 +3,7 @@ package engine
 import (
 	"crypto/subtle"
 	"encoding/binary"
+	"slices"
 )
 
 // A BitOperator combines strings bit by bit.
@@ -45,17 +46,21 @@ func (op BitOperator) check(sources int) error {
 // pieceSize is how many bytes are combined at a time: few enough to stay in the processor's nearest cache.
 const pieceSize = 4096
 
-// apply fills result, which is as long as the longest source and may be one of them.
-func (op BitOperator) apply(result bitmap, sources []bitmap) {
-	var combined [pieceSize]byte
+// apply fills result, which is as long as the longest source. inPlace says that it is one of them.
+func (op BitOperator) apply(result bitmap, sources []bitmap, inPlace bool) {
+	var aside [pieceSize]byte
 	pieces := make([]bitmap, len(sources))
 	for from := 0; from < len(result); from += pieceSize {
 		to := min(from+pieceSize, len(result))
 		for i, source := range sources {
 			pieces[i] = source[min(from, len(source)):min(to, len(source))]
 		}
-		op.combine(combined[:to-from], pieces)
-		copy(result[from:], combined[:to-from])
+		if inPlace {
+			op.combine(aside[:to-from], pieces)
+			copy(result[from:to], aside[:])
+		} else {
+			op.combine(result[from:to], pieces)
+		}
 	}
 }
 
@@ -163,7 +168,7 @@ func (db *DB) BitOp(op BitOperator, to string, keys ...string) (int, error) {
 	for i, it := range items {
 		sources[i] = bitmapOf(textOf(it))
 	}
-	op.apply(result, sources)
+	op.apply(result, sources, slices.Contains(items, old))
 	ks.notify(ClassString, "set", to)
 	return length, nil
 }
