@@ -2,21 +2,22 @@ package engine
 
 import "weak"
 
-// A longer slice is kept only until the next garbage collection, so that one big reply pins no memory.
+// A longer slice is kept apart, so that small results do not keep its memory in use.
 const maxScratch = 1024
 
-// A buffer keeps a slice for reuse.
+// A buffer keeps a slice for reuse, but only until the next garbage
+// collection, since old results would keep deleted values alive.
 type buffer[T any] struct {
-	small []T
-	large weak.Pointer[[]T]
+	small, large weak.Pointer[[]T]
 }
 
 // take returns an empty slice with room for n elements, which holds until the next take.
 func (b *buffer[T]) take(n int) []T {
-	kept := &b.small
+	size := &b.small
 	if n > maxScratch {
-		kept = revive(&b.large)
+		size = &b.large
 	}
+	kept := revive(size)
 	if cap(*kept) < n {
 		*kept = make([]T, 0, n+min(n, maxScratch))
 	}

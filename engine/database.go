@@ -25,7 +25,6 @@ func (ks *keyspace) flush() {
 	ks.breakWatchesOn(ks)
 	ks.rememberFlush()
 	ks.contents = contents{}
-	ks.e.scratch = scratch{} // old results would keep their values alive
 }
 
 // SwapDB exchanges the data of two databases. Handles and clients keep their numbers.
