@@ -93,13 +93,11 @@ func zscan(c *call) error {
 	if err := c.done(); err != nil {
 		return err
 	}
-	members, next, err := c.db.ZScan(key, a.cursor, a.ScanOptions)
 	appendScore := number.AppendFloat
-	if len(members) > 0 {
-		if object, _ := c.db.Object(key); object.Encoding == "skiplist" {
-			appendScore = number.AppendFullFloat // as Redis does, in this command alone
-		}
+	if c.db.PeekEncoding(key) == "skiplist" {
+		appendScore = number.AppendFullFloat // as Redis does, in this command alone
 	}
+	members, next, err := c.db.ZScan(key, a.cursor, a.ScanOptions)
 	var digits []byte
 	return flat(c, members, c.cursor(next, err), func(m engine.Scored) {
 		digits = appendScore(digits[:0], m.Score) // a string even in RESP3
