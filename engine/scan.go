@@ -2,8 +2,6 @@ package engine
 
 import (
 	"math"
-	"math/rand/v2"
-	"slices"
 
 	"github.com/sellby-dev/sellby/engine/glob"
 )
@@ -26,16 +24,20 @@ func (o ScanOptions) count() int {
 	return o.Count
 }
 
-func (o ScanOptions) matches(name string) bool {
-	return o.Match == "" && !o.MatchEmpty || glob.Match(o.Match, name)
-}
+func (o ScanOptions) filtered() bool { return o.Match != "*" && (o.Match != "" || o.MatchEmpty) }
+
+func (o ScanOptions) matches(name string) bool { return !o.filtered() || glob.Match(o.Match, name) }
 
 // Scan returns some keys, and the cursor to pass next: 0 to start, and 0 at the
 // end. A key that exists throughout a scan is returned exactly once.
 func (db *DB) Scan(cursor uint64, options ScanOptions) (keys []string, next uint64) {
 	ks := db.lock()
 	defer db.unlock()
-	keys = results(db, &db.e.scratch.strings, min(options.count(), ks.items.Len(), maxScratch))
+	expected := min(options.count(), ks.items.Len())
+	if options.filtered() || options.Type != TypeNone {
+		expected = min(expected, maxScratch)
+	}
+	keys = results(db, &db.e.scratch.strings, expected)
 	next = ks.items.Scan(cursor, options.count(), func(it item) {
 		if options.matches(it.Key()) && (it.Due() > ks.e.now || ks.expireLazily(it)) &&
 			(options.Type == TypeNone || options.Type == typeOf(it)) {
@@ -61,40 +63,4 @@ func (db *DB) RandomKey() (string, error) {
 		}
 	}
 	return "", ErrNotFound
-}
-
-// MaxRandomDraws is the most elements that a negative count may ask for.
-const MaxRandomDraws = 1 << 24
-
-// draw picks from size elements as SRANDMEMBER does: up to count distinct ones,
-// or -count that may repeat. one picks any element, and all lists them.
-func draw[T comparable](rng *rand.Rand, count, size int, one func() T, all func() []T) ([]T, error) {
-	switch {
-	case count < -MaxRandomDraws:
-		return nil, ErrOutOfRange
-	case size == 0 || count == 0:
-		return nil, nil
-	case count >= size:
-		return all(), nil
-	case count*3 > size:
-		picks := all()
-		rng.Shuffle(size, func(i, j int) { picks[i], picks[j] = picks[j], picks[i] })
-		return picks[:count], nil
-	case -count > size:
-		elements := all()
-		one = func() T { return elements[rng.IntN(size)] }
-	}
-	picks := slices.Grow([]T(nil), max(count, -count))
-	seen := map[T]bool{}
-	for len(picks) < max(count, -count) {
-		pick := one()
-		if count > 1 {
-			if seen[pick] {
-				continue
-			}
-			seen[pick] = true
-		}
-		picks = append(picks, pick)
-	}
-	return picks, nil
 }

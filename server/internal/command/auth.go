@@ -72,10 +72,13 @@ func auth(c *call) error {
 	return errSyntax
 }
 
-// redacted returns a copy of a command's words with no password in it.
+// redacted returns a command's words with no password among them, in a new slice if that changes any.
 func redacted(cmd *command, words []string) []string {
-	words = cloned(words)
+	copied := false
 	hide := func(from, to int) {
+		if !copied {
+			words, copied = slices.Clone(words), true
+		}
 		for i := from; i < min(to, len(words)); i++ {
 			words[i] = "(redacted)"
 		}

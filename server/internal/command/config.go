@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sellby-dev/sellby/engine"
 	"github.com/sellby-dev/sellby/engine/glob"
 )
 
@@ -28,19 +27,25 @@ func (h *Hub) setting(p *parameter) string {
 }
 
 func configGet(c *call) error {
-	var patterns []string
+	var found []string
 	for c.more() {
-		patterns = append(patterns, strings.ToLower(c.next()))
-	}
-	var found []engine.Pair
-	for i := range parameters {
-		for _, name := range parameters[i].names {
-			if slices.ContainsFunc(patterns, func(p string) bool { return glob.Match(p, name) }) {
-				found = append(found, engine.Pair{Name: name, Value: c.hub.setting(&parameters[i])})
+		if pattern := strings.ToLower(c.next()); parameterNamed[pattern] != nil {
+			found = append(found, pattern)
+		} else {
+			for name := range parameterNamed {
+				if glob.Match(pattern, name) {
+					found = append(found, name)
+				}
 			}
 		}
 	}
-	return c.pairMap(found, nil)
+	slices.Sort(found)
+	found = slices.Compact(found)
+	c.w.Map(len(found))
+	for _, name := range found {
+		c.textEntry(name, c.hub.setting(parameterNamed[name]))
+	}
+	return nil
 }
 
 // configSet checks every value before it applies any.
@@ -50,11 +55,10 @@ func configSet(c *call) error {
 	}
 	values := map[*parameter]string{}
 	for _, pair := range c.paired(cloned(c.rest())) {
-		i := slices.IndexFunc(parameters, func(p parameter) bool { return slices.Contains(p.names, strings.ToLower(pair.Name)) })
-		if i < 0 {
+		p := parameterNamed[strings.ToLower(pair.Name)]
+		if p == nil {
 			return failf("ERR Unknown option or number of arguments for CONFIG SET - '%s'", pair.Name)
 		}
-		p := &parameters[i]
 		value, err := p.parse(pair.Value)
 		if err == nil {
 			err = c.hub.settingInVersion(p, value)

@@ -4,13 +4,10 @@
 package command
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
 	"maps"
 	"net"
-	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -18,6 +15,7 @@ import (
 	"github.com/sellby-dev/sellby/server/internal/fault"
 	"github.com/sellby-dev/sellby/server/internal/pubsub"
 	"github.com/sellby-dev/sellby/server/internal/tracking"
+	"github.com/sellby-dev/sellby/server/internal/usage"
 )
 
 // Config is what a [Hub] is made with. The server's Config describes the settings.
@@ -67,6 +65,9 @@ type Hub struct {
 	log      commandLog
 	scripts  scripts
 	counts   counts
+	resident usage.Resident
+
+	monitorLine [256]byte // so that a short one allocates nothing
 }
 
 type counts struct {
@@ -116,48 +117,4 @@ func (h *Hub) Changed(c engine.Change) {
 func (h *Hub) Settle(tx *engine.Tx) {
 	h.waiting.serve(tx)
 	h.tracking.Broadcast()
-}
-
-// A registry lists the connected clients.
-type registry struct {
-	mu       sync.Mutex
-	sessions map[int64]*Session
-	lastID   int64
-
-	accepted, rejected atomic.Int64
-}
-
-// add gives a session its id, unless there are limit sessions already.
-func (r *registry) add(s *Session, limit int64) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if int64(len(r.sessions)) >= limit {
-		return false
-	}
-	if r.sessions == nil {
-		r.sessions = map[int64]*Session{}
-	}
-	r.lastID++
-	s.id, r.sessions[r.lastID] = r.lastID, s
-	r.accepted.Add(1)
-	return true
-}
-
-func (r *registry) remove(s *Session) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	delete(r.sessions, s.id)
-}
-
-func (r *registry) find(id int64) *Session {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.sessions[id]
-}
-
-// all returns the sessions, oldest first.
-func (r *registry) all() []*Session {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return slices.SortedFunc(maps.Values(r.sessions), func(a, b *Session) int { return cmp.Compare(a.id, b.id) })
 }

@@ -22,7 +22,7 @@ func init() {
 // A report is the text of INFO. A figure that is not measured is left out, never made up.
 type report struct {
 	*call
-	strings.Builder
+	lines []byte
 }
 
 var sections = []struct {
@@ -50,26 +50,30 @@ func info(c *call) error {
 			return slices.Contains([]string{strings.ToLower(title), "all", "default", "everything"}, strings.ToLower(word))
 		})
 	}
-	r := &report{call: c}
+	const usualSize = 2048
+	r := &report{c, make([]byte, 0, usualSize)}
 	for _, section := range sections {
 		if wants(section.title) {
-			if r.Len() > 0 {
-				r.WriteString("\r\n")
-			}
-			r.WriteString("# " + section.title + "\r\n")
+			r.lines = fmt.Appendf(r.lines, "\r\n# %s\r\n", section.title)
 			section.write(r)
 		}
 	}
-	c.w.Verbatim("txt", r.String())
+	c.w.Verbatim("txt", strings.TrimPrefix(string(r.lines), "\r\n"))
 	return nil
 }
 
-func (r *report) text(name, value string)     { r.WriteString(name + ":" + value + "\r\n") }
+func (r *report) text(name, value string) {
+	r.lines = append(append(append(append(r.lines, name...), ':'), value...), "\r\n"...)
+}
 func (r *report) figure(name string, n int64) { r.text(name, strconv.FormatInt(n, 10)) }
 func (r *report) total(name string, n int)    { r.figure(name, int64(n)) }
 
 func (r *report) yes(name string, yes bool) {
-	r.text(name, map[bool]string{false: "0", true: "1"}[yes])
+	if yes {
+		r.text(name, "1")
+	} else {
+		r.text(name, "0")
+	}
 }
 
 func (r *report) bytes(name string, n int64) {
@@ -95,17 +99,17 @@ func (r *report) server() {
 }
 
 func (r *report) clients() {
-	r.total("connected_clients", len(r.matching()))
+	r.total("connected_clients", r.hub.registry.count(func(*Session) bool { return true }))
 	r.figure("maxclients", r.hub.maxClients.Load())
 	r.total("blocked_clients", r.hub.waiting.waiters)
 	r.total("tracking_clients", r.hub.tracking.Clients())
-	r.total("pubsub_clients", len(r.matching((*Session).subscribed)))
-	r.total("watching_clients", len(r.matching(func(s *Session) bool { return s.watch.Len() > 0 })))
+	r.total("pubsub_clients", r.hub.registry.count((*Session).subscribed))
+	r.total("watching_clients", r.hub.registry.count(func(s *Session) bool { return s.watch.Len() > 0 }))
 }
 
 func (r *report) memory() {
 	r.bytes("used_memory", usage.Heap())
-	if resident, ok := usage.Resident(); ok {
+	if resident, ok := r.hub.resident.Bytes(); ok {
 		r.bytes("used_memory_rss", resident)
 	}
 	r.total("maxmemory", 0)

@@ -45,7 +45,7 @@ type commandLog struct {
 }
 
 func (l *commandLog) add(s *Session, cmd *command, words []string) {
-	r := Received{s.tx.Now(), s.id, s.dbIndex, redacted(cmd, words)}
+	r := Received{s.tx.Now(), s.id, s.dbIndex, cloned(redacted(cmd, words))}
 	for l.bytes += r.size(); l.bytes > maxLogBytes && len(l.entries) > 0; l.entries = l.entries[1:] {
 		l.bytes -= l.entries[0].size()
 		l.entries[0] = Received{}

@@ -2,6 +2,7 @@ package command
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/sellby-dev/sellby/server/resp"
@@ -37,7 +38,12 @@ func (h *Hub) showMonitorsNow(s *Session, cmd *command, words []string) {
 	if s.peer != nil {
 		source = s.remoteAddr
 	}
-	line := fmt.Appendf(make([]byte, 0, 128), "+%d.%06d [%d %s]", now.Unix(), now.Nanosecond()/1000, s.dbIndex, source)
+	line := strconv.AppendInt(append(h.monitorLine[:0], '+'), now.Unix(), 10)
+	point := len(line)
+	line = strconv.AppendInt(line, 1e6+now.UnixMicro()%1e6, 10) // whose leading one keeps the zeros after it
+	line[point] = '.'
+	line = strconv.AppendInt(append(line, " ["...), int64(s.dbIndex), 10)
+	line = append(append(append(line, ' '), source...), ']')
 	for _, word := range redacted(cmd, words) {
 		line = appendQuoted(append(line, ' '), word)
 	}

@@ -111,6 +111,16 @@ var parameters = []parameter{
 	stored("hll-sparse-max-bytes", "3000", memory),
 }
 
+var parameterNamed = func() map[string]*parameter {
+	named := map[string]*parameter{}
+	for i := range parameters {
+		for _, name := range parameters[i].names {
+			named[name] = &parameters[i]
+		}
+	}
+	return named
+}()
+
 func stored(names, initial string, parse parser) parameter {
 	return parameter{names: strings.Fields(names), initial: initial, parse: parse}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/metrics"
+	"time"
 )
 
 // Heap returns the bytes of the process's Go objects, with those not yet collected.
@@ -14,10 +15,18 @@ func Heap() int64 {
 	return int64(sample[0].Value.Uint64())
 }
 
-// Resident returns the bytes of the process that are in memory. Only Linux tells.
-func Resident() (bytes int64, ok bool) {
-	statm, _ := os.ReadFile("/proc/self/statm")
-	var size, pages int64
-	_, err := fmt.Sscan(string(statm), &size, &pages)
-	return pages * int64(os.Getpagesize()), err == nil
+// Resident measures how much of the process is in memory: like Redis, at most ten times a second.
+type Resident struct {
+	pages int64
+	at    time.Time
+}
+
+// Bytes returns the size. Only Linux tells it.
+func (r *Resident) Bytes() (n int64, ok bool) {
+	if time.Since(r.at) > 100*time.Millisecond {
+		statm, _ := os.ReadFile("/proc/self/statm")
+		_, _ = fmt.Sscan(string(statm), new(int64), &r.pages)
+		r.at = time.Now()
+	}
+	return r.pages * int64(os.Getpagesize()), r.pages > 0
 }
