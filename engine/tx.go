@@ -2,8 +2,6 @@ package engine
 
 import (
 	"time"
-
-	"github.com/sellby-dev/sellby/engine/internal/table"
 )
 
 // A Tx is exclusive use of an engine, for a front end that runs many commands
@@ -36,22 +34,3 @@ func (tx *Tx) UnixMilli() int64 { return int64(tx.e.now) }
 
 // Tick reads the clock again.
 func (tx *Tx) Tick() { tx.e.tick() }
-
-// PrefetchBatch is the most keys that one call of [Tx.Prefetch] looks at.
-const PrefetchBatch = table.PrefetchBatch
-
-// Prefetch warms the processor's cache for calls on the keys, which then run
-// several times faster in a large database.
-func (tx *Tx) Prefetch(db int, keys []string) {
-	s := &tx.e.scratch
-	s.objects = tx.e.spaces[db].items.Prefetch(s.objects[:0], keys, &s.hints)
-	for _, object := range s.objects {
-		s.warmth += byte(object.Len())
-	}
-	for _, object := range s.objects {
-		if packed, ok := object.(interface{ Warm() byte }); ok {
-			s.warmth += packed.Warm()
-		}
-	}
-	clear(s.objects)
-}

@@ -151,22 +151,3 @@ func (db *DB) ZRandMember(key string, count int) ([]Scored, error) {
 		func() Scored { return db.scored(z.At(ks.e.rng.IntN(z.Len()))) },
 		func() []Scored { return db.scoredRange(z, 0, z.Len(), Ascending) })
 }
-
-// PrefetchMembers is [Tx.Prefetch] within a large hash, set or sorted set: for calls on
-// members, and for adding at scores. It looks at up to [PrefetchBatch] of each.
-func (tx *Tx) PrefetchMembers(db int, key string, members []string, scores []float64) {
-	it := tx.e.spaces[db].items.Find(key)
-	if !it.Exists() {
-		return
-	}
-	switch members = members[:min(len(members), PrefetchBatch)]; c := it.Object().(type) {
-	case *hash:
-		c.Prefetch(members)
-	case *set:
-		if c.large != nil {
-			c.large.Prefetch(members)
-		}
-	case *sortedSet:
-		c.Prefetch(members, scores[:min(len(scores), PrefetchBatch)])
-	}
-}

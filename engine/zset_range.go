@@ -108,7 +108,13 @@ func (r *Range) ranks(z *sortedSet) (from, to int, err error) {
 
 // belowScore counts the members with a lower score.
 func (z *sortedSet) belowScore(score float64, orEqual bool) int {
-	return z.Search(func(e zset.Entry) bool { return e.Score < score || orEqual && e.Score == score })
+	switch {
+	case !orEqual:
+		return z.Below(score)
+	case math.IsInf(score, 1):
+		return z.Len()
+	}
+	return z.Below(math.Nextafter(score, math.Inf(1)))
 }
 
 // belowMember counts the members before a bound.

@@ -207,7 +207,7 @@ func (d *Dict) Size() int {
 	if d.large == nil {
 		return cap(d.packed)
 	}
-	const samples = 32
+	const samples = 8
 	seen, size := 0, 0
 	d.large.Scan(0, samples, func(it table.Item) {
 		seen, size = seen+1, size+table.ItemOverhead+len(it.Key())+len(it.Value())

@@ -137,8 +137,8 @@ func (b *branch) below(score float64) (position int) {
 	return position
 }
 
-// place returns where a rank is, without its score.
-func (n *node) place(rank int) Place {
+// leafAt returns the leaf that holds a rank, and its index there.
+func (n *node) leafAt(rank int) (leaf *node, index int) {
 	for b := n.branch; b != nil; b = n.branch {
 		i := 0
 		for ; rank >= int(b.totals[i]); i++ {
@@ -146,7 +146,7 @@ func (n *node) place(rank int) Place {
 		}
 		n = b.nodes[i]
 	}
-	return Place{leaf: n, spot: n.run.nth(rank)}
+	return n, rank
 }
 
 // walkScores is [run.walkScores] over a node's entries.

@@ -78,7 +78,7 @@ func (r run) seek(before func(Entry) bool) (s spot) {
 func (r run) spotFor(e Entry) (s spot) {
 	for ; s.at < len(r); s.index++ {
 		start, end, next := r.bounds(s.at)
-		if score := r.score(end, next); score > e.Score || score == e.Score && r.text(start, end) > e.Member {
+		if score := r.score(end, next); score > e.Score || score == e.Score && r.text(start, end) >= e.Member {
 			break
 		}
 		s.at = next

@@ -42,10 +42,24 @@ func newTree(entries iter.Seq[Entry], n int) *tree {
 	return t
 }
 
+// warm returns a leaf, having started to load its records into the cache.
+func (t *tree) warm(leaf *node) *node {
+	t.warmth += leaf.run.warm()
+	return leaf
+}
+
+// leafFor returns the leaf in which an entry belongs.
+func (t *tree) leafFor(e Entry) *node {
+	leaf := t.root
+	for leaf.branch != nil {
+		leaf = leaf.branch.childFor(e)
+	}
+	return t.warm(leaf)
+}
+
 func (t *tree) find(member string) (Place, bool) {
 	for slot := range t.index.Candidates(member) {
-		leaf := t.homes[slot]
-		t.warmth += leaf.run.warm()
+		leaf := t.warm(t.homes[slot])
 		if at, score, ok := leaf.run.find(member); ok {
 			return Place{score, leaf, at}, true
 		}
@@ -91,11 +105,7 @@ func (t *tree) scan(cursor uint64, count int, visit func(Entry)) uint64 {
 
 // insert puts an entry that has a slot into its leaf.
 func (t *tree) insert(e Entry, slot table.Slot) {
-	leaf := t.root
-	for leaf.branch != nil {
-		leaf = leaf.branch.childFor(e)
-	}
-	t.warmth += leaf.run.warm()
+	leaf := t.leafFor(e)
 	s := leaf.run.spotFor(e)
 	leaf.run = leaf.run.insert(s.at, e)
 	copy(leaf.slots[s.index+1:], leaf.slots[s.index:leaf.count])

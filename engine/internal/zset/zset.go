@@ -123,10 +123,20 @@ func (s *Set) Rank(p Place) int {
 // entries that are before must be the first ones.
 func (s *Set) Search(before func(Entry) bool) int {
 	if s.large != nil {
-		leaf := s.large.root.leafFor(before)
+		leaf := s.large.warm(s.large.root.leafFor(before))
 		return leaf.rank() + leaf.run.seek(before).index
 	}
 	return s.packed.seek(before).index
+}
+
+// Below returns the number of entries with a lower score. It is faster than Search.
+func (s *Set) Below(score float64) int {
+	least := Entry{Score: score}
+	if s.large == nil {
+		return s.packed.spotFor(least).index
+	}
+	leaf := s.large.leafFor(least)
+	return leaf.rank() + leaf.run.spotFor(least).index
 }
 
 // Add copies in a member that is not in the Set.
@@ -174,7 +184,8 @@ func (s *Set) DeleteRange(from, to int) {
 		*s = Set{}
 	case s.large != nil:
 		for rank := to - 1; rank >= from; rank-- {
-			s.Delete(s.large.root.place(rank))
+			leaf, index := s.large.root.leafAt(rank)
+			s.Delete(Place{leaf: leaf, spot: leaf.run.nth(index)})
 		}
 	default:
 		s.packed = slices.Delete(s.packed, s.packed.nth(from).at, s.packed.nth(to).at).trimmed()
@@ -208,9 +219,14 @@ func (s *Set) Between(low, high float64) iter.Seq[Entry] {
 func (s *Set) All() iter.Seq[Entry] { return s.Range(0, s.count) }
 
 // At returns the entry with a rank.
-func (s *Set) At(rank int) (e Entry) {
-	for e = range s.Range(rank, rank+1) {
+func (s *Set) At(rank int) Entry {
+	r := s.packed
+	if s.large != nil {
+		var leaf *node
+		leaf, rank = s.large.root.leafAt(rank)
+		r = s.large.warm(leaf).run
 	}
+	e, _ := r.entry(r.nth(rank).at)
 	return e
 }
 

@@ -130,9 +130,9 @@ func (s *Session) runBatch(requests []request) (done int) {
 	s.lastActive = began
 	if len(requests) > 1 {
 		tx.Prefetch(s.dbIndex, s.batch.keys)
-		if s.batch.flags&memberLast != 0 {
-			s.prefetchMembers(requests)
-		}
+	}
+	if s.batch.flags&namesMembers != 0 {
+		s.prefetchMembers(requests)
 	}
 	dwelling := false
 	for i := range requests {

@@ -10,9 +10,9 @@ import (
 func init() {
 	register("geo", []row{
 		{"geoadd", -5, write | denyOOM, oneKey, base, geoadd},
-		{"geopos", -2, readonly | memberLast, oneKey, base, geopos},
-		{"geohash", -2, readonly | memberLast, oneKey, base, geohash},
-		{"geodist", -4, readonly | memberLast, oneKey, base, geodist},
+		{"geopos", -2, readonly | membersFollow, oneKey, base, geopos},
+		{"geohash", -2, readonly | membersFollow, oneKey, base, geohash},
+		{"geodist", -4, readonly | membersFollow, oneKey, base, geodist},
 	})
 }
 

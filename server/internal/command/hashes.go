@@ -5,7 +5,7 @@ import "github.com/sellby-dev/sellby/engine"
 func init() {
 	register("hash", []row{
 		{"hget", 3, readonly | fast | memberLast, oneKey, base, hget},
-		{"hmget", -3, readonly | fast | memberLast, oneKey, base, hmget},
+		{"hmget", -3, readonly | fast | membersFollow, oneKey, base, hmget},
 		{"hexists", 3, readonly | fast | memberLast, oneKey, base, hexists},
 		{"hstrlen", 3, readonly | fast | memberLast, oneKey, base, hstrlen},
 		{"hlen", 2, readonly | fast, oneKey, base, hlen},
@@ -17,7 +17,7 @@ func init() {
 		{"hset", -4, write | denyOOM | fast, oneKey, base, hset},
 		{"hmset", -4, write | denyOOM | fast, oneKey, base, hmset},
 		{"hsetnx", 4, write | denyOOM | fast, oneKey, base, hsetnx},
-		{"hdel", -3, write | fast | memberLast, oneKey, base, hdel},
+		{"hdel", -3, write | fast | membersFollow, oneKey, base, hdel},
 		{"hincrby", 4, write | denyOOM | fast, oneKey, base, hincrby},
 		{"hincrbyfloat", 4, write | denyOOM | fast, oneKey, base, hincrbyfloat},
 	})

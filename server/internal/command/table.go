@@ -22,7 +22,7 @@ type row struct {
 
 type flags uint32
 
-// The flags up to noKeyCheck are Redis's, in the order of flagNames.
+// The flags up to allowBusy are Redis's, in the order of flagNames.
 const (
 	write flags = 1 << iota
 	readonly
@@ -47,8 +47,10 @@ const (
 	lockFree       // does not use the engine, and so can be served while a script is busy
 	untracked      // does not read its keys itself, though it is read-only
 	memberLast     // as a rule ends with a field or member of the key that is its first argument
+	membersFollow  // as a rule has only fields or members after that key
 
-	anyState = loading | stale
+	anyState     = loading | stale
+	namesMembers = memberLast | membersFollow
 )
 
 var flagNames = []string{
