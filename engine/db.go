@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"iter"
+	"slices"
 	"strings"
 	"weak"
 
@@ -51,6 +53,19 @@ func (db *DB) result(s string) string {
 		return s
 	}
 	return strings.Clone(s)
+}
+
+// collect turns about n strings that point into the engine into ones to return.
+func (db *DB) collect(texts iter.Seq[string], n int) []string {
+	return db.resultsOf(slices.AppendSeq(results(db, &db.e.scratch.strings, n), texts))
+}
+
+// resultsOf is result for each of the strings, in place.
+func (db *DB) resultsOf(texts []string) []string {
+	for i := 0; !db.lending && i < len(texts); i++ {
+		texts[i] = db.result(texts[i])
+	}
+	return texts
 }
 
 // scratch holds the slices that lending handles return, and other buffers that are reused.

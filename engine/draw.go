@@ -3,6 +3,8 @@ package engine
 import (
 	"math/rand/v2"
 	"slices"
+
+	"github.com/sellby-dev/sellby/engine/internal/dict"
 )
 
 // MaxRandomDraws is the most elements that a negative count may ask for.
@@ -39,4 +41,10 @@ func draw[T comparable](rng *rand.Rand, count, size int, one func() T, all func(
 		picks = append(picks, pick)
 	}
 	return picks, nil
+}
+
+func drawFields(ks *keyspace, d *dict.Dict, count int) ([]dict.Field, error) {
+	return draw(ks.e.rng, count, d.Len(),
+		func() dict.Field { return d.Random(ks.e.rng) },
+		func() []dict.Field { return slices.Collect(d.All()) })
 }

@@ -22,3 +22,11 @@ const (
 	ErrSameObject    Error = "ERR source and destination objects are the same"
 	ErrTooLong       Error = "ERR string exceeds maximum allowed size (proto-max-bulk-len)"
 )
+
+// orNotFound is the error of a lookup that gave nothing.
+func orNotFound(err error) error {
+	if err == nil {
+		return ErrNotFound
+	}
+	return err
+}

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"slices"
-
 	"github.com/sellby-dev/sellby/engine/internal/dict"
 )
 
@@ -14,10 +12,7 @@ func (db *DB) HGet(key, field string) (string, error) {
 	if f, ok := h.find(field); ok {
 		return db.result(h.Value(f)), nil
 	}
-	if err == nil {
-		err = ErrNotFound
-	}
-	return "", err
+	return "", orNotFound(err)
 }
 
 // HMGet returns the values of fields, in the order asked for.
@@ -96,10 +91,4 @@ func (db *DB) HRandField(key string, count int) ([]Pair, error) {
 		pairs = append(pairs, db.pair(h, f))
 	}
 	return pairs, err
-}
-
-func drawFields(ks *keyspace, d *dict.Dict, count int) ([]dict.Field, error) {
-	return draw(ks.e.rng, count, d.Len(),
-		func() dict.Field { return d.Random(ks.e.rng) },
-		func() []dict.Field { return slices.Collect(d.All()) })
 }

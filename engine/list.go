@@ -83,14 +83,6 @@ func (db *DB) LIndex(key string, position int) (string, error) {
 	return "", orNotFound(err)
 }
 
-// orNotFound is the error of a lookup that gave nothing.
-func orNotFound(err error) error {
-	if err == nil {
-		return ErrNotFound
-	}
-	return err
-}
-
 // LRange returns the elements from start to stop inclusive. A negative position counts from the end.
 func (db *DB) LRange(key string, start, stop int) ([]string, error) {
 	ks := db.lock()

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/sellby-dev/sellby/engine/internal/dict"
@@ -45,19 +44,6 @@ func (db *DB) SMembers(key string) ([]string, error) {
 	defer db.unlock()
 	s, err := reading[*set](ks, key)
 	return db.collect(s.members(), s.Len()), err
-}
-
-// collect turns about n strings that point into the engine into ones to return.
-func (db *DB) collect(texts iter.Seq[string], n int) []string {
-	return db.resultsOf(slices.AppendSeq(results(db, &db.e.scratch.strings, n), texts))
-}
-
-// resultsOf is result for each of the strings, in place.
-func (db *DB) resultsOf(texts []string) []string {
-	for i := 0; !db.lending && i < len(texts); i++ {
-		texts[i] = db.result(texts[i])
-	}
-	return texts
 }
 
 // SScan is [DB.Scan] over the members of a set. A small set is returned whole.

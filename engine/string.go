@@ -17,19 +17,16 @@ func (db *DB) Get(key string) (string, error) {
 // readString is read for commands to which a missing key is ErrNotFound.
 func (ks *keyspace) readString(key string) (item, error) {
 	it, err := ks.read(key, TypeString)
-	if err == nil && !it.Exists() {
-		return it, ErrNotFound
+	if !it.Exists() {
+		return it, orNotFound(err)
 	}
-	return it, err
+	return it, nil
 }
 
 // text returns a key's value for a command that reads. A missing key is the empty string.
 func (ks *keyspace) text(key string) (string, error) {
 	it, err := ks.read(key, TypeString)
-	if !it.Exists() {
-		return "", err
-	}
-	return it.Value(), nil
+	return textOf(it), err
 }
 
 // GetEx is [DB.Get] that also changes the key's TTL. By default it keeps it.

@@ -1,5 +1,107 @@
 package engine
 
+import (
+	"fmt"
+	"math"
+	"time"
+)
+
+// Rounding is how a key's TTL is given in whole seconds.
+type Rounding uint8
+
+// The roundings. A field's TTL is always rounded up.
+const (
+	RoundUp      Rounding = iota // 1 ms is 1 s
+	RoundNearest                 // 1 ms is 0 s, as in Redis
+)
+
+var roundingNames = []string{"ceil", "nearest"}
+
+func (r Rounding) String() string { return roundingNames[r] }
+
+// MarshalText returns the rounding's name.
+func (r Rounding) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
+// UnmarshalText reads "ceil" or "nearest".
+func (r *Rounding) UnmarshalText(text []byte) (err error) {
+	*r, err = parseName[Rounding]("rounding", roundingNames, string(text))
+	return err
+}
+
+func (r Rounding) seconds(millis int64) int64 {
+	carry := uint64(999)
+	if r == RoundNearest {
+		carry = 500
+	}
+	return int64((uint64(millis) + carry) / 1000)
+}
+
+// A State is one of the three things that a [TTL] can say.
+type State uint8
+
+// The states of a key or field.
+const (
+	Missing    State = iota // it does not exist
+	Persistent              // it exists and does not expire
+	Expiring                // it exists and has a deadline
+)
+
+// A TTL is what is known of the lifetime of a key or a field.
+type TTL struct {
+	State State
+
+	round          roundings // one field, since only a struct of up to four stays in registers
+	left, deadline int64
+}
+
+type roundings struct{ left, deadline Rounding }
+
+func newTTL(d, now deadline, rounding, deadlineRounding Rounding) TTL {
+	if d == never {
+		return TTL{State: Persistent}
+	}
+	return TTL{Expiring, roundings{rounding, deadlineRounding}, int64(d - now), int64(d)}
+}
+
+// Remaining returns the time left, at most 292 years, and whether the state is [Expiring].
+func (t TTL) Remaining() (time.Duration, bool) {
+	return time.Duration(min(t.left, math.MaxInt64/int64(time.Millisecond))) * time.Millisecond, t.State == Expiring
+}
+
+// Deadline returns the time of expiry, and whether the state is [Expiring].
+func (t TTL) Deadline() (time.Time, bool) {
+	if t.State != Expiring {
+		return time.Time{}, false
+	}
+	return time.UnixMilli(t.deadline), true
+}
+
+// Milliseconds returns the reply of PTTL: the time left, -1 if [Persistent], or -2 if [Missing].
+func (t TTL) Milliseconds() int64 { return t.reply(t.left) }
+
+// Seconds returns the reply of TTL, which is [TTL.Milliseconds] rounded as [Config] says.
+func (t TTL) Seconds() int64 { return t.reply(t.round.left.seconds(t.left)) }
+
+// UnixMilli returns the reply of PEXPIRETIME: the deadline, -1 or -2.
+func (t TTL) UnixMilli() int64 { return t.reply(t.deadline) }
+
+// Unix returns the reply of EXPIRETIME: the deadline in seconds, -1 or -2.
+func (t TTL) Unix() int64 { return t.reply(t.round.deadline.seconds(t.deadline)) }
+
+func (t TTL) reply(n int64) int64 {
+	if t.State == Expiring {
+		return n
+	}
+	return int64(t.State) - 2
+}
+
+func (t TTL) String() string {
+	if left, ok := t.Remaining(); ok {
+		return fmt.Sprint("expires in ", left)
+	}
+	return [...]string{Missing: "missing", Persistent: "no expiry"}[t.State]
+}
+
 // TTL tells whether a key exists, and when it expires.
 func (db *DB) TTL(key string) TTL {
 	ks := db.lock()
@@ -12,42 +114,4 @@ func (ks *keyspace) ttl(it item) TTL {
 		return TTL{}
 	}
 	return newTTL(deadlineOf(it), ks.e.now, ks.e.config.Rounding, RoundNearest)
-}
-
-// Expire gives a key the deadline of an [In] or [At] expiry, and reports whether
-// the key existed and met the condition. A deadline that has passed deletes the key.
-func (db *DB) Expire(key string, expiry Expiry, condition Condition) (bool, error) {
-	ks := db.lock()
-	defer db.unlock()
-	d, err := expiry.deadline(ks.e.now)
-	if err != nil || d == never {
-		return false, ErrInvalidExpiry
-	}
-	if err := condition.Validate(); err != nil {
-		return false, err
-	}
-	it := ks.peek(key)
-	if !it.Exists() || condition != Always && !condition.allows(deadlineOf(it), d) {
-		return false, nil
-	}
-	ks.touch(it)
-	ks.expireAt(it, d)
-	return true, nil
-}
-
-// Persist removes a key's deadline, and reports whether it had one.
-func (db *DB) Persist(key string) bool {
-	ks := db.lock()
-	defer db.unlock()
-	it := ks.peek(key)
-	return it.Exists() && ks.persist(it)
-}
-
-// renew applies the expiry of GETEX and its like, which resolves to d. By default it keeps the TTL.
-func (ks *keyspace) renew(it item, expiry Expiry, d deadline) {
-	if expiry.timed() {
-		ks.expireAt(it, d)
-	} else if expiry == NoExpiry {
-		ks.persist(it)
-	}
 }

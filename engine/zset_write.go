@@ -166,13 +166,13 @@ func (db *DB) ZMPop(order Order, count int, keys ...string) (key string, members
 			return "", nil, err
 		}
 		if z != nil {
-			return key, db.popScored(z, it, order, min(count, z.Len())), nil
+			return key, db.popScored(ks, z, it, order, min(count, z.Len())), nil
 		}
 	}
 	return "", nil, ErrNotFound
 }
 
-func (db *DB) popScored(z *sortedSet, it item, order Order, count int) []Scored {
+func (db *DB) popScored(ks *keyspace, z *sortedSet, it item, order Order, count int) []Scored {
 	if count == 0 {
 		return nil
 	}
@@ -187,6 +187,6 @@ func (db *DB) popScored(z *sortedSet, it item, order Order, count int) []Scored 
 		}
 	}
 	z.DeleteRange(from, from+count)
-	db.e.spaces[db.index].changed(it, event)
+	ks.changed(it, event)
 	return members
 }

@@ -144,6 +144,15 @@ func (c *call) accept(keyword string) bool {
 	return true
 }
 
+// either reads one of two upper-case keywords, and reports whether it was the second.
+func (c *call) either(first, second string) bool {
+	option := c.option()
+	if option != first && option != second {
+		c.fail(errSyntax)
+	}
+	return option == second
+}
+
 // int64 reads an integer.
 func (c *call) int64() int64 { return c.parseInt(c.next(), errNotInteger) }
 
@@ -157,6 +166,24 @@ func (c *call) intOr(invalid error) int { return int(c.parseInt(c.next(), invali
 func (c *call) intFrom(low int, invalid error) int {
 	n := c.intOr(invalid)
 	if n < low {
+		c.fail(invalid)
+	}
+	return n
+}
+
+// natural reads an integer, and fails with negative if it is.
+func (c *call) natural(negative error) int {
+	n := c.int()
+	if n < 0 {
+		c.fail(negative)
+	}
+	return n
+}
+
+// countUpTo reads an integer from 1 to most, or fails with invalid.
+func (c *call) countUpTo(most int, invalid error) int {
+	n := c.intFrom(1, invalid)
+	if n > most {
 		c.fail(invalid)
 	}
 	return n

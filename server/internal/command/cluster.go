@@ -31,12 +31,17 @@ const (
 
 var slotChecksum = crc16.MakeTable(crc16.CRC16_XMODEM)
 
-// slotOf hashes a key, or only its tag: what stands between its first braces, if anything does.
+// hashTag returns what stands between a key's first braces, and before them, if the former is not empty.
+func hashTag(key string) (before, tag string, ok bool) {
+	before, after, _ := strings.Cut(key, "{")
+	tag, _, closed := strings.Cut(after, "}")
+	return before, tag, closed && tag != ""
+}
+
+// slotOf hashes a key, or only its tag.
 func slotOf(key string) int {
-	if _, after, ok := strings.Cut(key, "{"); ok {
-		if tag, _, closed := strings.Cut(after, "}"); closed && tag != "" {
-			key = tag
-		}
+	if _, tag, ok := hashTag(key); ok {
+		key = tag
 	}
 	return int(crc16.Checksum([]byte(key), slotChecksum)) % slotCount
 }

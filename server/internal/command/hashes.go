@@ -50,22 +50,6 @@ func hstrlen(c *call) error {
 func (c *call) fieldName(p engine.Pair)  { c.w.Bulk(p.Name) }
 func (c *call) fieldValue(p engine.Pair) { c.w.Bulk(p.Value) }
 
-func (c *call) pair(p engine.Pair) {
-	c.w.Bulk(p.Name)
-	c.w.Bulk(p.Value)
-}
-
-// pairMap writes names and values as a map.
-func (c *call) pairMap(pairs []engine.Pair, err error) error {
-	if err == nil {
-		c.w.Map(len(pairs))
-		for _, p := range pairs {
-			c.pair(p)
-		}
-	}
-	return err
-}
-
 func hgetall(c *call) error { return c.pairMap(c.db.HGetAll(c.next())) }
 
 func hkeys(c *call) error {

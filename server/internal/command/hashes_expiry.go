@@ -48,10 +48,7 @@ func (c *call) fieldBlock(earlier []string, width int, invalidCount error) []str
 	} else if c.left() == 0 {
 		c.fail(c.cmd.arityError())
 	}
-	count := c.intFrom(1, invalidCount)
-	if count > math.MaxInt32 {
-		c.fail(invalidCount)
-	}
+	count := c.countUpTo(math.MaxInt32, invalidCount)
 	return c.take(count*width, failure("ERR wrong number of arguments"))
 }
 

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"runtime"
@@ -113,7 +112,7 @@ func (r *report) memory() {
 		r.bytes("used_memory_rss", resident)
 	}
 	r.total("maxmemory", 0)
-	r.text("maxmemory_policy", cmp.Or(r.hub.settings["maxmemory-policy"], "noeviction"))
+	r.text("maxmemory_policy", r.hub.setting(parameterNamed["maxmemory-policy"]))
 	r.text("mem_allocator", runtime.Version())
 }
 

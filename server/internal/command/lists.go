@@ -29,15 +29,6 @@ func rpush(c *call) error  { return c.count(c.db.RPush(c.next(), c.rest()...)) }
 func lpushx(c *call) error { return c.count(c.db.LPushX(c.next(), c.rest()...)) }
 func rpushx(c *call) error { return c.count(c.db.RPushX(c.next(), c.rest()...)) }
 
-// either reads one of two upper-case keywords, and reports whether it was the second.
-func (c *call) either(first, second string) bool {
-	option := c.option()
-	if option != first && option != second {
-		c.fail(errSyntax)
-	}
-	return option == second
-}
-
 // position reads an index into a list. Redis does not read it for a missing or wrong key.
 func (c *call) position(key string) int {
 	position := c.int()

@@ -143,3 +143,27 @@ func (c *call) bulkSet(texts []string, err error) error {
 	}
 	return err
 }
+
+// firstBulk writes the first of the strings, or nil if there are none.
+func (c *call) firstBulk(texts []string, err error) error {
+	if len(texts) == 0 {
+		return c.value(engine.Value{}, err)
+	}
+	return c.bulk(texts[0], err)
+}
+
+func (c *call) pair(p engine.Pair) {
+	c.w.Bulk(p.Name)
+	c.w.Bulk(p.Value)
+}
+
+// pairMap writes names and values as a map.
+func (c *call) pairMap(pairs []engine.Pair, err error) error {
+	if err == nil {
+		c.w.Map(len(pairs))
+		for _, p := range pairs {
+			c.pair(p)
+		}
+	}
+	return err
+}

@@ -56,14 +56,6 @@ func sscan(c *call) error {
 	return c.bulks(members, c.cursor(next, err))
 }
 
-// firstBulk writes the first of the strings, or nil if there are none.
-func (c *call) firstBulk(texts []string, err error) error {
-	if len(texts) == 0 {
-		return c.value(engine.Value{}, err)
-	}
-	return c.bulk(texts[0], err)
-}
-
 func srandmember(c *call) error {
 	key := c.next()
 	switch c.left() {

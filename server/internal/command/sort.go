@@ -74,10 +74,8 @@ func (c *call) checkPatternSlot(option, pattern, key string) {
 		return
 	}
 	hashed := pattern // up to the end of its hash tag, if it has one
-	if before, after, ok := strings.Cut(pattern, "{"); ok {
-		if tag, _, closed := strings.Cut(after, "}"); closed && tag != "" {
-			hashed = before + tag
-		}
+	if before, tag, ok := hashTag(pattern); ok {
+		hashed = before + tag
 	}
 	switch {
 	case c.hub.version < v7_4:

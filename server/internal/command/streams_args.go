@@ -137,24 +137,6 @@ func (c *call) trimThreshold(t *trimArgs, byID bool) {
 	}
 }
 
-// natural reads an integer, and fails with negative if it is.
-func (c *call) natural(negative error) int {
-	n := c.int()
-	if n < 0 {
-		c.fail(negative)
-	}
-	return n
-}
-
-// countUpTo reads an integer from 1 to most, or fails with invalid.
-func (c *call) countUpTo(most int, invalid error) int {
-	n := c.intFrom(1, invalid)
-	if n > most {
-		c.fail(invalid)
-	}
-	return n
-}
-
 func (c *call) checkTrim(t *trimArgs, required bool) {
 	switch {
 	case t.By == engine.NoTrim && t.Limit > 0:

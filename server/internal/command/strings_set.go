@@ -113,11 +113,7 @@ func msetnx(c *call) error {
 }
 
 func msetex(c *call) error {
-	const errCount failure = "ERR invalid numkeys value"
-	count := c.intFrom(1, errCount)
-	if count > math.MaxInt32 {
-		c.fail(errCount)
-	}
+	count := c.countUpTo(math.MaxInt32, failure("ERR invalid numkeys value"))
 	pairs, a := c.paired(c.take(2*count, failure("ERR wrong number of key-value pairs"))), c.setArgs(false)
 	if err := c.done(); err != nil {
 		return err
