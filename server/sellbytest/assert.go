@@ -2,6 +2,7 @@ package sellbytest
 
 import (
 	"fmt"
+	"strconv"
 	"testing"
 	"time"
 
@@ -40,9 +41,18 @@ func (db DB) AssertValue(t testing.TB, key, want string) bool {
 	got, err := db.Get(key)
 	f := db.key(key)
 	if err == nil {
-		f.holds = fmt.Sprintf("%.200q", got)
+		f.holds = abridge(got)
 	}
-	return f.should(t, err == nil && got == want, fmt.Sprintf("hold %.200q", want))
+	return f.should(t, err == nil && got == want, "hold "+abridge(want))
+}
+
+// abridge quotes a value, or the start of a long one with its length.
+func abridge(value string) string {
+	const most = 200
+	if len(value) <= most {
+		return strconv.Quote(value)
+	}
+	return fmt.Sprintf("%q... (%d bytes)", value[:most], len(value))
 }
 
 // AssertTTL checks a key's exact time left, which needs a frozen clock.
@@ -70,7 +80,8 @@ func (db DB) AssertFieldTTL(t testing.TB, key, field string, want time.Duration)
 	return db.field(key, field).shouldExpireIn(t, want, want)
 }
 
-// AssertFieldExpired is [DB.AssertExpired] for a field of a hash.
+// AssertFieldExpired is [DB.AssertExpired] for a field of a hash. Once the
+// whole key has expired it holds for any name, since the history lists no fields then.
 func (db DB) AssertFieldExpired(t testing.TB, key, field string) bool {
 	t.Helper()
 	return db.field(key, field).shouldHaveExpired(t)
@@ -82,6 +93,8 @@ type facts struct {
 	holds   string
 	ttl     engine.TTL
 	removal engine.Removal
+
+	otherType engine.Type // of a field's key, if that is not a hash
 }
 
 func (db DB) key(key string) facts {
@@ -101,6 +114,8 @@ func (db DB) field(key, field string) facts {
 	_ = db.Atomically(func(db *engine.DB) error {
 		if ttls, err := db.HTTL(key, field); err == nil {
 			f.ttl = ttls[0]
+		} else {
+			f.otherType = db.PeekType(key)
 		}
 		f.removal = db.WhyField(key, field)
 		return nil
@@ -133,6 +148,8 @@ func (f facts) should(t testing.TB, held bool, wish string) bool {
 
 func (f facts) String() string {
 	switch cause := f.removal.Cause; {
+	case f.otherType != engine.TypeNone:
+		return fmt.Sprint("the key holds a ", f.otherType)
 	case f.ttl.State == engine.Expiring:
 		return fmt.Sprintf("it holds %s and %v", f.holds, f.ttl)
 	case f.ttl.State == engine.Missing && cause == engine.CauseUnknown:

@@ -2,6 +2,7 @@ package sellbytest_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -59,6 +60,12 @@ func TestAssertionsSayWhatHappened(t *testing.T) {
 	expect(srv.AssertFieldExpired(s, "h", "long"), `field "long" of "h" should have expired, but it holds a value and expires in 56s`)
 	expect(srv.AssertFieldTTL(s, "h", "long", 56*time.Second), "")
 	expect(srv.AssertFieldTTL(s, "h", "brief", time.Second), `field "brief" of "h" should expire in 1s, but it is missing: expired 3s ago`)
+	expect(srv.AssertFieldTTL(s, "long", "f", time.Second), `field "f" of "long" should expire in 1s, but the key holds a string`)
+
+	start := strings.Repeat("x", 200)
+	rdb.Set(ctx, "large", start+"a", 0)
+	expect(srv.AssertValue(s, "large", start),
+		`key "large" should hold "`+start+`", but it holds "`+start+`"... (201 bytes) with no TTL`)
 }
 
 func TestDumpShowsEveryType(t *testing.T) {

@@ -10,10 +10,18 @@ import (
 
 // Advance moves the clock forward. When it returns, all that fell due on the way has happened, in order:
 // keys and fields have expired, their events are queued, and blocked commands have timed out.
-func (s *Server) Advance(d time.Duration) { s.check(s.engine.Advance(d)) }
+func (s *Server) Advance(d time.Duration) {
+	if err := s.engine.Advance(d); err != nil {
+		s.t.Helper() // only now, since it costs as much as the jump
+		s.check(err)
+	}
+}
 
 // SetTime is [Server.Advance] to a time, which may be in the past. What has expired stays gone.
-func (s *Server) SetTime(t time.Time) { s.check(s.engine.SetTime(t)) }
+func (s *Server) SetTime(t time.Time) {
+	s.t.Helper()
+	s.check(s.engine.SetTime(t))
+}
 
 // Now returns the time on the server's clock.
 func (s *Server) Now() time.Time { return s.engine.Now() }
@@ -33,7 +41,12 @@ func (s *Server) Engine() *engine.Engine { return s.engine }
 // DB returns a database. It panics unless 0 <= index < [engine.Databases].
 func (s *Server) DB(index int) DB { return DB{s.engine.DB(index)} }
 
-// A Fault makes the commands that it matches go wrong. [server.Fault] has its fields.
+// A Fault makes the commands that it matches go wrong. Command, Key and Times choose
+// them, and Delay, Error and Drop say what happens. [server.Fault] has the details.
+//
+//	Fault{Command: "get", Key: "user:*", Times: 2, Error: "LOADING not yet"}
+//	Fault{Command: "set", Delay: 200 * time.Millisecond}
+//	Fault{Command: "incr", Drop: DropAfter}
 type Fault = server.Fault
 
 // The moments at which a [Fault] can drop a connection.
@@ -43,7 +56,10 @@ const (
 )
 
 // AddFault puts a fault in force. Where several match a command, the oldest applies.
-func (s *Server) AddFault(f Fault) { s.check(s.current().AddFault(f)) }
+func (s *Server) AddFault(f Fault) {
+	s.t.Helper()
+	s.check(s.current().AddFault(f))
+}
 
 // ClearFaults removes all faults.
 func (s *Server) ClearFaults() { s.current().ClearFaults() }
@@ -57,7 +73,8 @@ func (s *Server) SetReplica(replica bool) {
 	srv.SetReplica(replica)
 }
 
-// A Command is one that a client sent. [server.Command] has its fields.
+// A Command is one that a client sent, with any password redacted. It prints as it
+// would be typed, such as "set k v ex 60". [server.Command] has its fields.
 type Command = server.Command
 
 // Commands returns the commands that clients sent, oldest first: the latest 4 MB of them since each start.

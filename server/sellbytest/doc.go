@@ -21,6 +21,9 @@
 //	srv.Set("code", "1234", engine.In(time.Minute))
 //	srv.AssertTTL(t, "code", time.Minute)
 //
+// [Server.Commands] tells what clients sent, [Server.Expirations] what expires,
+// and [engine.DB.Why] what removed a key.
+//
 // # Failures
 //
 // [Server.AddFault] makes chosen commands fail, [Server.Stop] and

@@ -14,6 +14,8 @@ import (
 //	  "1234"
 //	"session" hash
 //	  "token" "abc" (expires in 30s)
+//
+// It reads as a client would, so it resets the keys' idle times and counts in INFO's hits.
 func (db DB) Dump() string {
 	var text strings.Builder
 	_ = db.Atomically(func(db *engine.DB) error {

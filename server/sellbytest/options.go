@@ -10,6 +10,7 @@ import (
 type config struct {
 	engine engine.Config
 	server server.Config
+	start  *time.Time // not engine.Config.Start, which panics on a bad time and ignores the zero one
 	tls    bool
 }
 
@@ -19,15 +20,16 @@ type Option func(*config)
 // Frozen stops the clock, so that only [Server.Advance] and [Server.SetTime] move it.
 func Frozen() Option { return func(c *config) { c.engine.Frozen = true } }
 
-// FrozenAt is [Frozen] at a fixed time.
+// FrozenAt is [Frozen] at a fixed time, from 1970 on.
 func FrozenAt(t time.Time) Option {
-	return func(c *config) { c.engine.Frozen, c.engine.Start = true, t }
+	return func(c *config) { c.engine.Frozen, c.start = true, &t }
 }
 
 // NearestTTL rounds the reply of TTL to the nearest second, as Redis does, rather than up.
 func NearestTTL() Option { return func(c *config) { c.engine.Rounding = engine.RoundNearest } }
 
-// Sweep chooses how expired data that nobody touches is reclaimed.
+// Sweep chooses how expired data that nobody touches is reclaimed. Under [engine.SweepRedis]
+// and [engine.SweepOff], [Server.Advance] does not wait for that, so its events come later.
 func Sweep(sweep engine.Sweep) Option { return func(c *config) { c.engine.Sweep = sweep } }
 
 // Seed changes the results of SPOP, RANDOMKEY and their like, which are the same in every run.

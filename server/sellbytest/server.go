@@ -7,10 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"runtime"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/sellby-dev/sellby/engine"
 	"github.com/sellby-dev/sellby/server"
@@ -19,14 +17,15 @@ import (
 // db0 lets a Server embed a DB and still have a method of that name.
 type db0 = DB
 
-// A Server is a Redis for a test. It is safe for concurrent use.
+// A Server is a Redis for a test. It is safe for concurrent use. Besides its own
+// methods it has those of its [DB] 0, such as Set, Get, Dump and AssertTTL.
 //
 // A call that cannot work, such as a negative Advance, fails the test that
 // called [Start], or panics if the server came from [New].
 type Server struct {
 	db0
 	engine    *engine.Engine
-	t         testing.TB // nil if the server came from New
+	t         reporter
 	serverTLS *tls.Config
 	clientTLS *tls.Config
 
@@ -54,31 +53,17 @@ func Start(t testing.TB, options ...Option) *Server {
 	return s
 }
 
-// inBubble relies on the clock of testing/synctest having no monotonic reading.
-func inBubble() bool {
-	now := time.Now()
-	return now == now.Round(0) //nolint:staticcheck // Equal ignores the monotonic reading
-}
-
-// emptyPools drops all that any sync.Pool holds. go-redis pools timers, and one
-// that outlives its bubble crashes the program when another test takes it.
-func emptyPools() {
-	runtime.GC()
-	runtime.GC()
-}
-
 // New returns a server for where there is no test, as in TestMain. The caller must close it.
-func New(options ...Option) (_ *Server, err error) {
+func New(options ...Option) (*Server, error) {
 	c := config{server: server.Config{LogCommands: true}}
 	for _, apply := range options {
 		apply(&c)
 	}
-	start := c.engine.Start
-	c.engine.Start = time.Time{} // SetTime gives an error where engine.New would panic
 	e := engine.New(c.engine)
-	s := &Server{db0: DB{e.DB(0)}, engine: e, config: c.server}
-	if !start.IsZero() {
-		err = e.SetTime(start)
+	s := &Server{db0: DB{e.DB(0)}, engine: e, t: noTest{}, config: c.server}
+	var err error
+	if c.start != nil {
+		err = e.SetTime(*c.start)
 	}
 	if c.tls && err == nil {
 		s.serverTLS, s.clientTLS, err = newTLSConfigs()
@@ -92,14 +77,23 @@ func New(options ...Option) (_ *Server, err error) {
 	return s, nil
 }
 
+// A reporter is the part of [testing.TB] that is told of a call that cannot work.
+type reporter interface {
+	Helper()
+	Fatal(args ...any)
+}
+
+// noTest is the reporter of a server that came from New.
+type noTest struct{}
+
+func (noTest) Helper()           {}
+func (noTest) Fatal(args ...any) { panic(args[0]) }
+
+// check fails at the test's own line if every caller in this package is marked as a helper.
 func (s *Server) check(err error) {
-	switch {
-	case err == nil:
-	case s.t == nil:
-		panic(fmt.Errorf("sellbytest: %w", err))
-	default:
+	if err != nil {
 		s.t.Helper()
-		s.t.Fatal("sellbytest:", err)
+		s.t.Fatal(fmt.Errorf("sellbytest: %w", err))
 	}
 }
 
@@ -118,6 +112,7 @@ func (s *Server) Dial(ctx context.Context, network, addr string) (net.Conn, erro
 // Addr returns the server's host:port on loopback, where it starts to listen on first use.
 // Inside testing/synctest use [Server.Dial], since waiting on a socket stops the bubble's clock.
 func (s *Server) Addr() string {
+	s.t.Helper()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.addr == "" {
@@ -127,6 +122,7 @@ func (s *Server) Addr() string {
 }
 
 func (s *Server) listen() {
+	s.t.Helper()
 	l, err := net.Listen("tcp", cmp.Or(s.addr, "127.0.0.1:0"))
 	s.check(err)
 	s.addr = l.Addr().String()
@@ -153,8 +149,9 @@ func (s *Server) stop() {
 }
 
 // Restart stops the server if it is running, and starts it again on the same address with the same data.
-// Scripts, functions, faults and the changes of CONFIG SET are lost.
+// Scripts, functions, faults and the changes of CONFIG SET and REPLICAOF are lost.
 func (s *Server) Restart() {
+	s.t.Helper()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed {

@@ -2,6 +2,7 @@ package sellbytest_test
 
 import (
 	"net"
+	"runtime"
 	"testing"
 	"time"
 
@@ -51,8 +52,10 @@ func TestBadOptionsAndCallsNameTheCause(t *testing.T) {
 	t.Parallel()
 	_, err := sellbytest.New(sellbytest.RedisVersion("5"))
 	assert.ErrorContains(t, err, "6.2")
-	_, err = sellbytest.New(sellbytest.FrozenAt(time.Unix(-1, 0)))
-	assert.ErrorIs(t, err, engine.ErrTimeOutOfRange)
+	for _, early := range []time.Time{time.Unix(-1, 0), {}} {
+		_, err = sellbytest.New(sellbytest.FrozenAt(early))
+		assert.ErrorIs(t, err, engine.ErrTimeOutOfRange)
+	}
 
 	srv, err := sellbytest.New()
 	require.NoError(t, err)
@@ -62,6 +65,44 @@ func TestBadOptionsAndCallsNameTheCause(t *testing.T) {
 	})
 	srv.Close()
 	assert.Panics(t, srv.Restart)
+}
+
+// A locator finds where a failure would be reported, as package testing does, and panics with that function's name.
+type locator struct {
+	testing.TB
+	helpers map[string]bool
+}
+
+func caller(skip int) string {
+	pc, _, _, _ := runtime.Caller(skip + 1)
+	return runtime.FuncForPC(pc).Name()
+}
+
+func (l locator) Helper() { l.helpers[caller(1)] = true }
+
+func (l locator) Fatal(...any) {
+	skip := 1
+	for l.helpers[caller(skip)] {
+		skip++
+	}
+	panic(caller(skip))
+}
+
+func TestABadCallIsReportedInTheTest(t *testing.T) {
+	t.Parallel()
+	srv := sellbytest.Start(locator{t, map[string]bool{}})
+	srv.Close()
+	for _, call := range []func(){
+		func() { srv.Advance(-1) },
+		func() { srv.SetTime(time.Time{}) },
+		func() { srv.AddFault(sellbytest.Fault{}) },
+		func() { srv.Restart() },
+	} {
+		func() {
+			defer func() { assert.Contains(t, recover(), t.Name()) }()
+			call()
+		}()
+	}
 }
 
 func TestLogin(t *testing.T) {
