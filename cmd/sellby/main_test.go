@@ -90,8 +90,7 @@ func (p process) finish() (output string, exitCode int) {
 // A peer is a server in this process for a command to talk to, and a client of it.
 type peer struct {
 	*redis.Client
-	server *server.Server
-	addr   string
+	addr string
 }
 
 func listenOnLoopback(t *testing.T) net.Listener {
@@ -111,7 +110,7 @@ func startPeer(t *testing.T, keyspace engine.Config, config server.Config) peer 
 	t.Cleanup(srv.Close)
 	l := listenOnLoopback(t)
 	go func() { _ = srv.Serve(l) }()
-	return peer{connect(t, &redis.Options{Dialer: srv.Dial, Password: config.Password}), srv, l.Addr().String()}
+	return peer{connect(t, &redis.Options{Dialer: srv.Dial, Password: config.Password}), l.Addr().String()}
 }
 
 func connect(t *testing.T, o *redis.Options) *redis.Client {

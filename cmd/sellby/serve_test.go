@@ -20,9 +20,6 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/sellby-dev/sellby/engine"
-	"github.com/sellby-dev/sellby/server"
 )
 
 // startServe returns the process and the attributes of its ready line.
@@ -97,29 +94,6 @@ func TestServeFlagsReachTheServer(t *testing.T) {
 			assert.Contains(t, client.Do(t.Context(), c.command...).String(), c.want)
 		})
 	}
-}
-
-// A farListener makes its clients on loopback look as if they were on another machine.
-type farListener struct{ net.Listener }
-
-type farConn struct{ net.Conn }
-
-func (l farListener) Accept() (net.Conn, error) {
-	conn, err := l.Listener.Accept()
-	return farConn{conn}, err
-}
-
-func (farConn) RemoteAddr() net.Addr { return &net.TCPAddr{IP: net.IPv4(192, 0, 2, 1), Port: 1} }
-
-func TestProtectedModeRefusesOtherMachines(t *testing.T) {
-	pingFromAfar := func(config server.Config) string {
-		srv, l := startPeer(t, engine.Config{}, config).server, listenOnLoopback(t)
-		go func() { _ = srv.Serve(farListener{l}) }()
-		return connect(t, &redis.Options{Addr: l.Addr().String(), Password: config.Password}).Ping(t.Context()).String()
-	}
-	assert.NotContains(t, pingFromAfar(server.Config{}), "PONG")
-	assert.Contains(t, pingFromAfar(server.Config{Unprotected: true}), "PONG")
-	assert.Contains(t, pingFromAfar(server.Config{Password: "secret"}), "PONG")
 }
 
 func TestUnixSocket(t *testing.T) {

@@ -1,23 +1,18 @@
 package lab
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"os/exec"
-	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
 
 	"github.com/sellby-dev/sellby/cmd/sellby/internal/target"
-	"github.com/sellby-dev/sellby/engine"
 )
 
 // BuiltIn is the target of a result whose server the lab started.
@@ -41,49 +36,6 @@ func connect(ctx context.Context, t target.Target) (*server, error) {
 		return nil, fmt.Errorf("%v: %s", t, t.Explain(err))
 	}
 	return s, nil
-}
-
-var readyLine = regexp.MustCompile(`sellby is ready.* addr=(\S+)`)
-
-// startChild runs the server in a process of its own, so that its CPU time and
-// memory are as much its own as those of any other server.
-func startChild(ctx context.Context, sweep engine.Sweep) (s *server, err error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	child := exec.Command(self, "serve", "--port", "0", "--sweep", sweep.String())
-	log, err := child.StderrPipe()
-	if err == nil {
-		err = child.Start()
-	}
-	if err != nil {
-		return nil, err
-	}
-	defer func() {
-		if err != nil {
-			kill(child)
-		}
-	}()
-	line, _ := bufio.NewReader(log).ReadString('\n')
-	ready := readyLine.FindStringSubmatch(line)
-	if ready == nil {
-		return nil, fmt.Errorf("the server did not start: %q", line)
-	}
-	t, err := target.Parse(ready[1])
-	if err != nil {
-		return nil, err
-	}
-	t = t.Anonymous()
-	if s, err = connect(ctx, t); err == nil {
-		s.child = child
-	}
-	return s, err
-}
-
-func kill(child *exec.Cmd) {
-	_ = child.Process.Kill()
-	_ = child.Wait()
 }
 
 func (s *server) close() {
@@ -147,48 +99,4 @@ func (s *server) sleepUntil(ctx context.Context, t time.Time) error {
 	case <-time.After(t.Sub(s.now())):
 	}
 	return ctx.Err()
-}
-
-// An info is the reply to INFO. It is empty if the server refused.
-type info map[string]string
-
-func parseInfo(text string) info {
-	parsed := info{}
-	for line := range strings.Lines(text) {
-		if name, value, ok := strings.Cut(strings.TrimSpace(line), ":"); ok {
-			parsed[name] = value
-		}
-	}
-	return parsed
-}
-
-func (i info) software() string {
-	for _, kind := range [][2]string{{"sellby", "sellby_sweep"}, {"Valkey", "valkey_version"}, {"Redis", "redis_version"}} {
-		if detail := i[kind[1]]; detail != "" {
-			return kind[0] + " " + detail
-		}
-	}
-	return ""
-}
-
-// figure returns the first of the named figures that the server exposes.
-func (i info) figure(names ...string) Figure {
-	for _, name := range names {
-		if n, err := strconv.ParseFloat(i[name], 64); err == nil {
-			return Figure(n)
-		}
-	}
-	return NotAvailable
-}
-
-func (i info) cpuMillis() Figure {
-	return 1000 * (i.figure("used_cpu_user") + i.figure("used_cpu_sys"))
-}
-
-func (i info) expiredFields() Figure { return i.figure("expired_subkeys", "expired_fields") }
-
-func (i info) memory() Memory { return Memory{i.figure("used_memory_rss"), i.figure("used_memory")} }
-
-func (s *server) section(ctx context.Context, name string) info {
-	return parseInfo(s.Info(ctx, name).Val())
 }

@@ -57,10 +57,3 @@ func TestAStallCountsForEveryClientThatItHeldUp(t *testing.T) {
 	samples = append(samples, sample{wait: 25 * ms})
 	assert.Equal(t, Spread{P50: 0, P90: 15, P99: 24, Max: 25}, waits(samples))
 }
-
-func TestValkeyIsKnownByItsOwnNames(t *testing.T) {
-	about := parseInfo("# Server\r\nredis_version:7.2.4\r\nvalkey_version:9.1.0\r\nexpired_fields:12\r\nused_cpu_user:1\r\n")
-	assert.Equal(t, "Valkey 9.1.0", about.software())
-	assert.EqualValues(t, 12, about.expiredFields())
-	assert.False(t, about.cpuMillis().Known())
-}
