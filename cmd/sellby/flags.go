@@ -2,10 +2,24 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/spf13/cobra"
 )
+
+// onlyFlags refuses arguments with a hint. It does not repeat them, as one may hold a password.
+func onlyFlags(hint string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) > 0 {
+			return fmt.Errorf("%s takes only flags: %s", cmd.Name(), hint)
+		}
+		return nil
+	}
+}
 
 // A yesNo is a flag that takes a value as redis-server's do.
 type yesNo bool
@@ -61,10 +75,13 @@ type count int
 func (*count) Type() string     { return "number" }
 func (c *count) String() string { return strconv.Itoa(int(*c)) }
 
+// countForm leaves out 1,5k and 100.000, whose separators mean different things to different people.
+var countForm = regexp.MustCompile(`(?i)^\d+(([,_]\d{3})*|(\.\d+)?([km]|e\d+))$`)
+
 func (c *count) Set(s string) error {
 	plain := strings.NewReplacer(",", "", "_", "", "k", "e3", "m", "e6").Replace(strings.ToLower(s))
-	n, err := strconv.ParseFloat(plain, 64)
-	if err != nil || n != float64(int32(n)) {
+	n, _ := strconv.ParseFloat(plain, 64)
+	if !countForm.MatchString(s) || n != float64(int32(n)) {
 		return errors.New("want a whole number such as 50000, 200k or 1m")
 	}
 	*c = count(n)

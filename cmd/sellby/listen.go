@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"net"
@@ -17,25 +16,20 @@ import (
 
 // listenOptions are the flags that say where to listen, under redis-server's names.
 type listenOptions struct {
-	bind                         []string
-	port, tlsPort                port
-	plainPortGiven, tlsPortGiven bool
-	socket, socketPerm           string
-	certFile, keyFile, caFile    string
-	authClients                  string
+	flags              *pflag.FlagSet // tells which were given
+	bind               []string
+	port               port
+	socket, socketPerm string
+	tls                tlsOptions
 }
 
 func (o *listenOptions) addFlags(flags *pflag.FlagSet) {
-	o.port = 6379
+	o.flags, o.port = flags, 6379
 	flags.Var(&o.port, "port", "TCP `port`, or 0 for a free one; with --tls-port or --unixsocket, used only if given and not 0")
-	flags.StringSliceVar(&o.bind, "bind", []string{"127.0.0.1"}, "`addresses` to listen on")
+	flags.StringSliceVar(&o.bind, "bind", []string{"127.0.0.1"}, "`addresses` to listen on, separated by commas")
 	flags.StringVar(&o.socket, "unixsocket", "", "`path` of a Unix socket to listen on")
 	flags.StringVar(&o.socketPerm, "unixsocketperm", "700", "the Unix socket's permissions, in `octal`")
-	flags.Var(&o.tlsPort, "tls-port", "TCP `port` for TLS, or 0 for a free one")
-	flags.StringVar(&o.certFile, "tls-cert-file", "", "the server's certificate, a PEM `file`")
-	flags.StringVar(&o.keyFile, "tls-key-file", "", "the server's private key, a PEM `file`")
-	flags.StringVar(&o.caFile, "tls-ca-cert-file", "", "who signs clients' certificates, a PEM `file`")
-	flags.StringVar(&o.authClients, "tls-auth-clients", "yes", "whether clients must show a certificate: `yes|no|optional`")
+	o.tls.addFlags(flags)
 }
 
 type listener struct {
@@ -50,19 +44,22 @@ func (o *listenOptions) open(ctx context.Context) (listeners []listener, err err
 			listeners = append(listeners, listener{l, label})
 		}
 	}
-	secure, err := o.tlsConfig()
+	if o.socket == "" && o.flags.Changed("unixsocketperm") {
+		return nil, errors.New("--unixsocketperm needs --unixsocket")
+	}
+	secure, err := o.tls.config()
 	if err != nil {
 		return nil, err
 	}
 	// To redis-server, port 0 means none. It means that here too when there is another way in.
-	plain := secure == nil && o.socket == "" || o.plainPortGiven && o.port != 0
+	plain := secure == nil && o.socket == "" || o.flags.Changed("port") && o.port != 0
 	for host := range strings.FieldsSeq(strings.Join(o.bind, " ")) {
 		if plain {
 			l, err := listenTCP(ctx, host, o.port, "--port")
 			add("addr", l, err)
 		}
 		if secure != nil {
-			l, err := listenTCP(ctx, host, o.tlsPort, "--tls-port")
+			l, err := listenTCP(ctx, host, o.tls.port, "--tls-port")
 			if err == nil {
 				l = tls.NewListener(l, secure)
 			}
@@ -110,37 +107,4 @@ func (o *listenOptions) listenUnix(ctx context.Context) (net.Listener, error) {
 		return nil, err
 	}
 	return l, os.Chmod(o.socket, os.FileMode(perm))
-}
-
-// tlsConfig returns nil if TLS is not asked for.
-func (o *listenOptions) tlsConfig() (*tls.Config, error) {
-	if !o.tlsPortGiven && o.certFile == "" && o.keyFile == "" {
-		return nil, nil
-	}
-	if !o.tlsPortGiven || o.certFile == "" || o.keyFile == "" {
-		return nil, errors.New("TLS needs all of --tls-port, --tls-cert-file and --tls-key-file")
-	}
-	cert, err := tls.LoadX509KeyPair(o.certFile, o.keyFile)
-	if err != nil {
-		return nil, fmt.Errorf("reading the TLS certificate and key: %w", err)
-	}
-	config := &tls.Config{Certificates: []tls.Certificate{cert}, ClientCAs: x509.NewCertPool()}
-	switch strings.ToLower(o.authClients) {
-	case "no":
-		return config, nil
-	case "yes":
-		config.ClientAuth = tls.RequireAndVerifyClientCert
-	case "optional":
-		config.ClientAuth = tls.VerifyClientCertIfGiven
-	default:
-		return nil, fmt.Errorf("--tls-auth-clients wants yes, no or optional, not %q", o.authClients)
-	}
-	if o.caFile == "" {
-		return nil, errors.New("checking clients' certificates needs --tls-ca-cert-file; or pass --tls-auth-clients no")
-	}
-	authorities, err := os.ReadFile(o.caFile)
-	if err == nil && !config.ClientCAs.AppendCertsFromPEM(authorities) {
-		err = fmt.Errorf("%s holds no PEM certificate", o.caFile)
-	}
-	return config, err
 }

@@ -27,10 +27,8 @@ func newServeCommand() *cobra.Command {
 		Long: "Serve an empty keyspace to Redis clients, until SIGINT, SIGTERM or SHUTDOWN.\n" +
 			"Nothing is written to disk. Send SELLBY HELP for the commands that move the clock.",
 		Example: "  sellby serve\n  sellby serve --port 0 --frozen\n  sellby serve --bind 0.0.0.0 --requirepass secret",
-		Args:    cobra.NoArgs,
+		Args:    onlyFlags("write --port 6380, --bind 127.0.0.1,::1 or a bare --frozen; it reads no redis.conf"),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			o.listen.plainPortGiven = cmd.Flags().Changed("port")
-			o.listen.tlsPortGiven = cmd.Flags().Changed("tls-port")
 			o.server.Logger = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 			return serve(cmd.Context(), o)
 		},
@@ -38,13 +36,13 @@ func newServeCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	o.listen.addFlags(flags)
-	flags.StringVar(&o.server.Password, "requirepass", "", "password that clients must send")
+	flags.StringVar(&o.server.Password, "requirepass", "", "`password` that clients must send")
 	flags.Var(&o.protected, "protected-mode", "refuse clients on other machines while no password is set")
-	flags.TextVar(&o.engine.Rounding, "ttl-rounding", engine.RoundUp, "how TTL rounds to seconds: `ceil|nearest` (Redis's way)")
-	flags.TextVar(&o.engine.Sweep, "sweep", engine.SweepSampled, "how untouched keys are reclaimed: `sampled|ordered|redis|off`")
+	flags.TextVar(&o.engine.Rounding, "ttl-rounding", engine.RoundUp, "`way` that TTL rounds to seconds: ceil, or nearest as in Redis")
+	flags.TextVar(&o.engine.Sweep, "sweep", engine.SweepSampled, "`way` that untouched keys are reclaimed: sampled, ordered, redis or off")
 	flags.BoolVar(&o.engine.Frozen, "frozen", false, "start with the clock stopped")
-	flags.Uint64Var(&o.engine.Seed, "seed", 0, "seed of all random choices")
-	flags.StringVar(&o.server.RedisVersion, "redis-version", "8.8", "Redis to pose as: `6.2|7.0|7.2|7.4|8.0|8.8`")
+	flags.Uint64Var(&o.engine.Seed, "seed", 0, "`number` that fixes all random choices")
+	flags.StringVar(&o.server.RedisVersion, "redis-version", "8.8", "`version` to pose as: 6.2, 7.0, 7.2, 7.4, 8.0 or 8.8")
 	flags.BoolVar(&o.server.Replica, "replica", false, "refuse writes, as a read-only replica does")
 	flags.BoolVar(&o.server.Cluster, "cluster", false, "pose as a cluster of one node")
 	return cmd

@@ -42,19 +42,14 @@ func newSweepCommand() *cobra.Command {
 		Short:   "Measure how late keys expire, and what that costs",
 		Long:    long.String(),
 		Example: "  sellby sweep --html sweep.html\n  sellby sweep --scenario mass --keys 1m --sweep sampled --url 127.0.0.1:6379",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) > 0 { // not quoted, as it may be a URL with a password
-				return errors.New("sweep takes only flags: name a server with --url, and a scenario with --scenario")
-			}
-			return nil
-		},
-		RunE: func(cmd *cobra.Command, _ []string) error { return o.run(cmd) },
+		Args:    onlyFlags("name a server with --url, and a scenario with --scenario"),
+		RunE:    func(cmd *cobra.Command, _ []string) error { return o.run(cmd) },
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringSliceVar(&o.scenarios, "scenario", nil, "`name` of a scenario to run; repeatable (default all)")
 	flags.Var(&o.keys, "keys", "how many keys, or fields in that scenario, such as 50000, 200k or 1m")
-	flags.StringSliceVar(&o.sweeps, "sweep", nil, "built-in sweep to measure: `sampled|ordered|redis|off`; repeatable (default all, or none with --url)")
+	flags.StringSliceVar(&o.sweeps, "sweep", nil, "`name` of a built-in sweep: sampled, ordered, redis or off; repeatable (default all, or none with --url)")
 	flags.StringArrayVar(&o.urls, "url", nil, "`address` of an empty server to measure; repeatable: "+target.Forms)
 	flags.Var(&o.timeout, "timeout", "how long after the last deadline a run gives up (default 8s for a million keys, and at least 2s)")
 	flags.Var(&o.linger, "linger", "how long to go on watching memory after a run")
@@ -69,11 +64,8 @@ func (o *sweepOptions) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	// A path that cannot be written should not cost a whole run.
-	for _, dir := range []string{filepath.Dir(o.html), filepath.Clean(o.charts)} {
-		if err := os.MkdirAll(dir, 0o777); err != nil {
-			return err
-		}
+	if err := o.prepareFiles(); err != nil {
+		return err
 	}
 	ctx, stop := cmd.Context(), func() {}
 	if !signal.Ignored(syscall.SIGHUP) { // clean up if the terminal is closed, but go on under nohup
@@ -114,18 +106,45 @@ func (o *sweepOptions) plan() (p lab.Plan, err error) {
 	return p, errors.Join(errs[:]...)
 }
 
-// parseEach passes over a word that was given before.
-func parseEach[T any](words []string, parse func(string) (T, error)) (parsed []T, err error) {
-	for i, word := range words {
+// parseEach passes over what was named before, in whatever spelling.
+func parseEach[T fmt.Stringer](words []string, parse func(string) (T, error)) (parsed []T, err error) {
+	for _, word := range words {
 		item, err := parse(word)
 		if err != nil {
 			return nil, err
 		}
-		if !slices.Contains(words[:i], word) {
+		if !slices.ContainsFunc(parsed, func(earlier T) bool { return earlier.String() == item.String() }) {
 			parsed = append(parsed, item)
 		}
 	}
 	return parsed, nil
+}
+
+// prepareFiles keeps a path that cannot be written from costing a whole run.
+func (o *sweepOptions) prepareFiles() (err error) {
+	if o.html != "" {
+		err = prepareFile(o.html)
+	}
+	if o.charts != "" && err == nil {
+		err = prepareFile(filepath.Join(o.charts, "chart.svg"))
+	}
+	return err
+}
+
+// prepareFile makes a file's directory and checks that the file can be written, leaving it as it was.
+func prepareFile(path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	_, statErr := os.Lstat(path)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	if err := file.Close(); err != nil || !errors.Is(statErr, os.ErrNotExist) {
+		return err
+	}
+	return os.Remove(path)
 }
 
 func (o *sweepOptions) print(out io.Writer, results lab.Report) error {

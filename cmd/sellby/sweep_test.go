@@ -64,7 +64,7 @@ func TestSweepScenarios(t *testing.T) {
 func TestSweepWatchesWithoutTouching(t *testing.T) {
 	t.Parallel()
 	dir := filepath.Join(t.TempDir(), "new")
-	results, _ := sweep(t, "--sweep", "off", "--scenario", "mass,fields", "--timeout", "20ms",
+	results, _ := sweep(t, "--sweep", "off,OFF", "--scenario", "mass,fields,Mass", "--timeout", "20ms",
 		"--html", filepath.Join(dir, "page.html"), "--charts", dir)
 	require.Len(t, results, 2)
 	for _, r := range results {
@@ -115,6 +115,18 @@ func TestSweepRefusesAnUnfitServerBeforeWritingToAny(t *testing.T) {
 		_, _, err := execute(t.Context(), "sweep", "--url", fit.addr, "--url", unfit.addr)
 		assert.ErrorContains(t, err, c.reason)
 	}
+}
+
+func TestARefusedSweepLeavesFilesAsTheyWere(t *testing.T) {
+	srv, dir := frozenPeer(t), t.TempDir()
+	page := filepath.Join(dir, "page.html")
+	require.NoError(t, os.WriteFile(page, []byte("earlier"), 0o600))
+	_, _, err := execute(t.Context(), "sweep", "--url", srv.addr, "--html", page, "--charts", dir)
+	require.ErrorContains(t, err, "frozen")
+	files, _ := filepath.Glob(filepath.Join(dir, "*"))
+	assert.Equal(t, []string{page}, files)
+	content, _ := os.ReadFile(page)
+	assert.Equal(t, "earlier", string(content))
 }
 
 func TestSweepCleansUpAfterAFailedWrite(t *testing.T) {

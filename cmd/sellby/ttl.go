@@ -39,7 +39,7 @@ func newTTLCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&o.url, "url", "127.0.0.1:6379", "`address` of the server: "+target.Forms)
-	flags.StringVar(&o.unit, "unit", "s", "ask with TTL or with PTTL: `s|ms`")
+	flags.StringVar(&o.unit, "unit", "s", "`unit` of the reply: s asks with TTL, and ms with PTTL")
 	flags.StringVar(&o.field, "field", "", "ask about the hash field of this `name` in each key")
 	flags.BoolVar(&o.json, "json", false, "print a line of JSON for each sample")
 	flags.Var(&o.watch, "watch", "ask again at this interval, such as 500ms, until Ctrl-C")

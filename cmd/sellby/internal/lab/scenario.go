@@ -47,6 +47,8 @@ func FindScenario(name string) (Scenario, error) {
 	return Scenario{}, fmt.Errorf("unknown scenario %q: want one of %s", name, strings.Join(names, ", "))
 }
 
+func (s Scenario) String() string { return s.Name }
+
 func (s Scenario) itemsPerKey() int { return max(s.fields, 1) }
 
 // scatter spreads the numbers from 0 up evenly and repeatably over a span.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"unicode"
@@ -47,8 +48,11 @@ func Parse(address string) (Target, error) {
 
 func parseURL(address string) (*url.URL, error) {
 	switch {
-	case strings.HasPrefix(address, "/"):
-		return &url.URL{Scheme: "unix", Path: address}, nil
+	case strings.HasPrefix(address, "/") || strings.HasPrefix(address, "./") || strings.HasPrefix(address, "../"):
+		path, err := filepath.Abs(address)
+		return &url.URL{Scheme: "unix", Path: path}, err
+	case address != "" && strings.Trim(address, "0123456789") == "": // a resolver could take it for an IP address
+		address = "redis://127.0.0.1:" + address
 	case address != "" && !strings.Contains(address, "://"):
 		address = "redis://" + address
 	}
@@ -77,13 +81,14 @@ func (t Target) Options() *redis.Options { return &t.options }
 
 // String names the server, without credentials or database.
 func (t Target) String() string {
+	scheme := "redis"
 	switch {
 	case t.options.Network == "unix":
-		return "unix://" + t.options.Addr
+		scheme = "unix"
 	case t.options.TLSConfig != nil:
-		return "rediss://" + t.options.Addr
+		scheme = "rediss"
 	}
-	return "redis://" + t.options.Addr
+	return Printable(scheme + "://" + t.options.Addr)
 }
 
 // Explain returns the text of an error from this server, less the credentials

@@ -12,6 +12,7 @@ import (
 )
 
 func TestParse(t *testing.T) {
+	t.Chdir("/")
 	for _, c := range []struct{ address, env, want string }{
 		{"cache", "", "redis://cache:6379 0 :"},
 		{" cache:1 ", "env", "redis://cache:1 0 :env"},
@@ -23,6 +24,9 @@ func TestParse(t *testing.T) {
 		{"rediss://cache:1", "", "rediss://cache:1 0 :"},
 		{"unix://u:p@/run/redis@1.sock?db=3", "", "unix:///run/redis@1.sock 3 u:p"},
 		{"/run/redis.sock", "", "unix:///run/redis.sock 0 :"},
+		{"./redis.sock", "", "unix:///redis.sock 0 :"},
+		{"/\x1b[2J", "", `"unix:///\x1b[2J" 0 :`},
+		{"6380", "", "redis://127.0.0.1:6380 0 :"},
 	} {
 		t.Setenv("REDISCLI_AUTH", c.env)
 		parsed, err := target.Parse(c.address)
