@@ -25,7 +25,7 @@ func (o *tlsOptions) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.certFile, "tls-cert-file", "", "the server's certificate, a PEM `file`")
 	flags.StringVar(&o.keyFile, "tls-key-file", "", "the server's private key, a PEM `file`")
 	flags.StringVar(&o.caFile, "tls-ca-cert-file", "", "who signs clients' certificates, a PEM `file`")
-	flags.StringVar(&o.authClients, "tls-auth-clients", "yes", "whether clients must show a certificate: yes, no or optional")
+	flags.StringVar(&o.authClients, "tls-auth-clients", "yes", "`mode` of asking clients for a certificate: yes, no or optional")
 }
 
 // config returns nil if TLS is not asked for.
