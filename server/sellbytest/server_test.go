@@ -151,6 +151,17 @@ func TestRestartKeepsTheAddressAndTheData(t *testing.T) {
 	assert.Subset(t, log, []string{"set k v ex 60", "pttl k"})
 }
 
+func TestRestartTurnsActiveExpiryOnAgain(t *testing.T) {
+	t.Parallel()
+	srv := sellbytest.Start(t, sellbytest.Frozen())
+	rdb := connect(t, &redis.Options{Dialer: srv.Dial})
+	require.NoError(t, rdb.Do(ctx, "DEBUG", "SET-ACTIVE-EXPIRE", 0).Err())
+	require.NoError(t, rdb.Set(ctx, "k", "v", time.Minute).Err())
+	srv.Restart()
+	srv.Advance(time.Minute)
+	assert.Zero(t, rdb.DBSize(ctx).Val())
+}
+
 func TestGoWritesFireEvents(t *testing.T) {
 	t.Parallel()
 	srv := sellbytest.Start(t)

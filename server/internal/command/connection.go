@@ -173,6 +173,7 @@ func setActiveExpire(c *call) error {
 	if err := c.done(); err != nil {
 		return err
 	}
-	c.tx.PauseSweep(on == 0)
+	c.hub.pausedSweep = on == 0
+	c.tx.PauseSweep(c.hub.pausedSweep)
 	return c.ok(nil)
 }

@@ -67,6 +67,7 @@ type Hub struct {
 	counts   counts
 	resident usage.Resident
 
+	pausedSweep bool
 	monitorLine [256]byte // so that a short one allocates nothing
 }
 
@@ -88,7 +89,13 @@ func NewHub(e *engine.Engine, config Config) *Hub {
 func (h *Hub) Interrupt() { h.end() }
 
 // Close detaches the hub from its engine, once its sessions are closed.
-func (h *Hub) Close() { h.locked(func(tx *engine.Tx) { tx.Unobserve(h) }) }
+func (h *Hub) Close() {
+	h.locked(func(tx *engine.Tx) {
+		if tx.Unobserve(h); h.pausedSweep {
+			tx.PauseSweep(false)
+		}
+	})
+}
 
 func (h *Hub) locked(f func(*engine.Tx)) {
 	tx := h.engine.Begin()
