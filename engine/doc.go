@@ -11,6 +11,18 @@
 //	e.Advance(5 * time.Minute)
 //	_, err := db.Get("code") // engine.ErrNotFound
 //
+// Commands that differ only in a unit, a direction or an option share a method:
+//
+//	EXPIRE, PEXPIRE, EXPIREAT, ...   DB.Expire, with In or At
+//	TTL, PTTL, EXPIRETIME, ...       DB.TTL
+//	SETNX, SET XX, SET IFEQ, DELEX   DB.SetIf and DB.DelIf, with a Guard
+//	INCR, DECR, DECRBY               DB.IncrBy
+//	ZRANGEBYSCORE, ZREVRANGE, ...    DB.ZRange, with a Range
+//	ZPOPMIN, ZPOPMAX                 DB.ZPop, with an Order
+//	DBSIZE                           DB.Len
+//
+// No method blocks: waiting for data is a front end's job.
+//
 // # Expiry
 //
 // Keys and hash fields have deadlines in milliseconds, given as an [Expiry] and
@@ -23,10 +35,18 @@
 //
 // Engines and databases are safe for concurrent use. Each call is atomic, and
 // [DB.Atomically] makes several calls so. Arguments are copied and results
-// belong to the caller. A front end such as a network server uses a [Tx]
-// instead, which lends its results and so allocates nothing.
+// belong to the caller.
 //
 // # Errors
 //
 // A call that fails changes nothing. Errors are constants of type [Error].
+//
+// # Front ends
+//
+// Only a front end, such as package server, needs the rest. [Engine.Begin] gives
+// it a [Tx], whose databases lend their results and so allocate nothing. Through
+// that it hears of each [Change] as an [Observer], keeps a [Watch], sets a [Timer]
+// on the engine's clock, and names the [Operation] that the history records.
+// [DB.PeekType], [DB.PeekEncoding], [DB.XGroupCheck], [DB.XNextClaim] and the
+// Validate methods let it answer and fail in the order in which Redis does.
 package engine

@@ -43,7 +43,7 @@ func existingStream(it item, err error) (*streamValue, error) {
 }
 
 // A StreamID names an entry of a stream: a time in Unix milliseconds, Millis,
-// and a sequence number within it, Seq. It prints as "1526919030474-55".
+// and a sequence number within it, Seq, both of type uint64. It prints as "1526919030474-55".
 type StreamID = stream.ID
 
 // MaxStreamID is the greatest ID. The least is the zero ID, which no entry has.

@@ -46,6 +46,8 @@ const (
 	Expiring                // it exists and has a deadline
 )
 
+func (s State) String() string { return [...]string{"missing", "no expiry", "expiring"}[s] }
+
 // A TTL is what is known of the lifetime of a key or a field.
 type TTL struct {
 	State State
@@ -99,7 +101,7 @@ func (t TTL) String() string {
 	if left, ok := t.Remaining(); ok {
 		return fmt.Sprint("expires in ", left)
 	}
-	return [...]string{Missing: "missing", Persistent: "no expiry"}[t.State]
+	return t.State.String()
 }
 
 // TTL tells whether a key exists, and when it expires.

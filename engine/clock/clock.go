@@ -1,4 +1,5 @@
 // Package clock provides a clock that runs with real time, freezes and jumps.
+// Each engine has its own, which Engine.Advance, SetTime, Freeze and Resume move.
 package clock
 
 import "time"

@@ -1,4 +1,3 @@
-// Package resp reads and writes the Redis protocol, in versions 2 and 3.
 package resp
 
 import (
