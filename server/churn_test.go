@@ -60,7 +60,7 @@ func TestChurnLeavesMemoryFlat(t *testing.T) {
 }
 
 // visit runs lines of commands on a connection of their own, and keeps nothing of it.
-func visit(t *testing.T, s *loopback, lines string) {
+func visit(t *testing.T, s *testServer, lines string) {
 	conn, err := s.Dial(t.Context(), "", "")
 	require.NoError(t, err)
 	defer conn.Close()

@@ -28,6 +28,7 @@ func TestAHalfSentFrameDoesNothing(t *testing.T) {
 		c.send(frame[cut:])
 		assert.Equal(t, strconv.Itoa(cut+1), c.read())
 	}
+	s.awaitForgetting(len(finishing) + 1)
 }
 
 // The client is still writing when the server meets the bad frame, and reads only once it has finished.

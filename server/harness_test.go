@@ -5,11 +5,15 @@ import (
 	"io"
 	"log/slog"
 	"net"
+	"os"
+	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
+	"weak"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -22,17 +26,33 @@ import (
 // patience bounds every wait, so that a hang is a failure.
 const patience = 3 * time.Minute
 
-// A loopback is a server on a free port. When the test ends, it must close and leave no goroutine behind.
-type loopback struct {
+// A testServer must close and leave no goroutine behind when the test ends.
+type testServer struct {
 	*server.Server
 	t      *testing.T
 	engine *engine.Engine
-	addr   string
+	addr   string // empty if it is reached only in memory
 	log    syncBuffer
+
+	mu       sync.Mutex
+	accepted []weak.Pointer[net.TCPConn]
 }
 
-func start(t *testing.T, config server.Config) *loopback {
-	s := &loopback{t: t, engine: engine.New(engine.Config{})}
+// start serves on a free loopback port.
+func start(t *testing.T, config server.Config) *testServer {
+	s := startInMemory(t, config)
+	s.addr = s.listen(func(conn *net.TCPConn) net.Conn {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.accepted = append(s.accepted, weak.Make(conn))
+		return conn
+	})
+	return s
+}
+
+// startInMemory suits testing/synctest, and tests that must know how much a connection buffers.
+func startInMemory(t *testing.T, config server.Config) *testServer {
+	s := &testServer{t: t, engine: engine.New(engine.Config{})}
 	config.Logger = slog.New(slog.NewTextHandler(&s.log, nil))
 	var err error
 	s.Server, err = server.New(s.engine, config)
@@ -41,17 +61,30 @@ func start(t *testing.T, config server.Config) *loopback {
 		s.Close()
 		s.engine.Close()
 		assert.NoError(t, s.engine.Check())
-		eventually(t, func(t *assert.CollectT) { assert.NotContains(t, allStacks(), "sellby/server.") })
+		awaitNoGoroutines(t)
 	})
-	s.addr = s.listen(func(l net.Listener) net.Listener { return l })
 	return s
 }
 
-func (s *loopback) listen(wrap func(net.Listener) net.Listener) (addr string) {
-	l, err := net.Listen("tcp", "127.0.0.1:0")
+// A hookedListener passes each connection through a function.
+type hookedListener struct {
+	*net.TCPListener
+	hook func(*net.TCPConn) net.Conn
+}
+
+func (l *hookedListener) Accept() (net.Conn, error) {
+	conn, err := l.AcceptTCP()
+	if err != nil {
+		return nil, err
+	}
+	return l.hook(conn), nil
+}
+
+func (s *testServer) listen(hook func(*net.TCPConn) net.Conn) (addr string) {
+	l, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	require.NoError(s.t, err)
 	served := make(chan error)
-	go func() { served <- s.Serve(wrap(l)) }()
+	go func() { served <- s.Serve(&hookedListener{l, hook}) }()
 	s.t.Cleanup(func() {
 		l.Close()
 		assert.NoError(s.t, <-served)
@@ -59,9 +92,28 @@ func (s *loopback) listen(wrap func(net.Listener) net.Listener) (addr string) {
 	return l.Addr().String()
 }
 
-func (s *loopback) connect() *client { return dial(s.t, s.addr) }
+func (s *testServer) connect() *client {
+	if s.addr != "" {
+		return dial(s.t, s.addr)
+	}
+	conn, err := s.Dial(s.t.Context(), "", "")
+	require.NoError(s.t, err)
+	return newClient(s.t, conn)
+}
 
-func (s *loopback) awaitLog(text string) {
+// awaitForgetting waits until no goroutine and no table refers to more than so many of the accepted connections.
+func (s *testServer) awaitForgetting(kept int) {
+	s.t.Helper()
+	eventually(s.t, func(t *assert.CollectT) {
+		runtime.GC()
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.accepted = slices.DeleteFunc(s.accepted, func(conn weak.Pointer[net.TCPConn]) bool { return conn.Value() == nil })
+		assert.Len(t, s.accepted, kept)
+	})
+}
+
+func (s *testServer) awaitLog(text string) {
 	eventually(s.t, func(t *assert.CollectT) { assert.Contains(t, s.log.String(), text) })
 }
 
@@ -70,9 +122,15 @@ func eventually(t *testing.T, check func(*assert.CollectT)) {
 	require.EventuallyWithT(t, check, patience, time.Millisecond)
 }
 
-func allStacks() string {
+// ownFrame finds the code of the server or the engine in a stack.
+var ownFrame = regexp.MustCompile(`(?m)^(created by )?\S+/sellby/(server|engine)[./].*`)
+
+func awaitNoGoroutines(t *testing.T) {
+	t.Helper()
 	stacks := make([]byte, 1<<20)
-	return string(stacks[:runtime.Stack(stacks, true)])
+	eventually(t, func(t *assert.CollectT) {
+		assert.Empty(t, ownFrame.FindAllString(string(stacks[:runtime.Stack(stacks, true)]), 10))
+	})
 }
 
 func liveHeap() int {
@@ -159,7 +217,7 @@ func (c *client) repliesUntilClosed() (count int) {
 	c.t.Helper()
 	for ; ; count++ {
 		if _, err := c.replies.Read(); err != nil {
-			require.NotContains(c.t, err.Error(), "timeout")
+			require.NotErrorIs(c.t, err, os.ErrDeadlineExceeded)
 			return count
 		}
 	}
@@ -172,3 +230,14 @@ func encode(words ...string) string {
 }
 
 var megabyte = strings.Repeat("x", 1<<20)
+
+// flood sends the same bytes many times, and returns how many megabytes went before the first error.
+func (c *client) flood(bytes string, times int) (megabytes int) {
+	for i := range times {
+		if _, err := io.WriteString(c, bytes); err != nil {
+			times = i
+			break
+		}
+	}
+	return times * len(bytes) >> 20
+}

@@ -29,7 +29,7 @@ var lastWords = []string{
 }
 
 // crowd connects a client in each of those states.
-func crowd(s *loopback, witness *client) (clients []*client) {
+func crowd(s *testServer, witness *client) (clients []*client) {
 	for _, words := range lastWords {
 		c := s.connect()
 		c.send(words)
@@ -37,7 +37,9 @@ func crowd(s *loopback, witness *client) (clients []*client) {
 	}
 	witness.awaitReply("INFO clients", "blocked_clients:4\r\n")
 	witness.awaitReply("PUBSUB SHARDNUMSUB news", "news 1")
-	witness.awaitReply("INFO clients", "tracking_clients:1\r\n")
+	for _, sign := range []string{" cmd=get ", " cmd=monitor ", " multi=1 watch=1 ", " cmd=echo "} {
+		witness.awaitReply("CLIENT LIST", sign)
+	}
 	return clients
 }
 
@@ -52,6 +54,7 @@ func TestAClientThatLeavesIsForgotten(t *testing.T) {
 		for _, figure := range []string{"connected_clients:1", "blocked_clients:0", "tracking_clients:0"} {
 			other.awaitReply("INFO clients", figure+"\r\n")
 		}
+		s.awaitForgetting(1)
 		for _, step := range [][2]string{
 			{"PUBLISH news x", "0"}, {"SPUBLISH news x", "0"},
 			{"RPUSH q x", "1"}, {"ZADD z 1 x", "1"}, {"DEL q z", "2"}, {"EXISTS late", "0"},
@@ -65,8 +68,9 @@ func TestCloseInTheMidstOfEverything(t *testing.T) {
 	s := start(t, server.Config{})
 	other := s.connect()
 	clients := crowd(s, other)
-	require.NoError(t, s.AddFault(server.Fault{Command: "time", Delay: 1000 * patience}))
+	require.NoError(t, s.AddFault(server.Fault{Command: "time", Delay: 1000 * patience, Times: 2}))
 	s.connect().send("TIME\r\n")
+	other.awaitReply("SELLBY FAULT LIST", "TIMES 1")
 
 	var load sync.WaitGroup
 	for i := range 8 {
@@ -88,6 +92,7 @@ func TestCloseInTheMidstOfEverything(t *testing.T) {
 	load.Go(s.Close)
 	s.Close()
 	load.Wait()
+	awaitNoGoroutines(t)
 	for _, c := range clients {
 		c.repliesUntilClosed()
 	}

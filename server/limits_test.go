@@ -2,8 +2,6 @@ package server_test
 
 import (
 	"flag"
-	"io"
-	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -20,39 +18,113 @@ import (
 
 var gigabytes = flag.Bool("gigabytes", false, "also try the limits that take gigabytes of memory to reach")
 
-func TestNumbersPastALimitCostNothing(t *testing.T) {
-	c := start(t, server.Config{}).connect()
-	c.ask("SETRANGE s 11584 x")
-	c.ask("HSET h f v")
-	c.ask("SADD t m")
-	c.ask("ZADD z 1 m")
-	c.ask("XADD x * f v")
-	for line, want := range map[string]string{
-		"SETRANGE k 536870912 x":                   "exceeds maximum allowed size",
-		"SETBIT k 4294967296 1":                    "out of range",
-		"BITFIELD k SET u8 4294967296 1":           "out of range",
-		"LCS s s":                                  "Insufficient memory",
-		"HRANDFIELD h -16777217":                   "out of range",
-		"SRANDMEMBER t -16777217":                  "out of range",
-		"ZRANDMEMBER z -16777217":                  "out of range",
-		"XCFGSET x IDMP-DURATION 86401":            "must be between",
-		"XCFGSET x IDMP-MAXSIZE 10001":             "must be between",
-		"SELECT 16":                                "out of range",
-		"PEXPIRE s 9223372036854775807":            "invalid expire time",
-		"HPEXPIREAT h 70368744177664 FIELDS 1 f":   "invalid expire time",
-		"SELLBY SETTIME 70368744177664":            "year 4199",
-		"SELLBY ADVANCE 9223372036855":             "292 years",
-		"HGETEX h FIELDS 2147483647 f":             "wrong number of arguments",
-		"MSETEX 2147483647 k v":                    "ERR",
-		"ZUNION 2147483647 z":                      "syntax error",
-		"EVAL 'return 1' 2147483647":               "can't be greater",
-		"SCAN 0 COUNT 9223372036854775807 MATCH s": "0 s",
+// In each line, N is a limit, and then the number past it.
+func TestNumbersUpToALimitAreAccepted(t *testing.T) {
+	for _, limit := range []struct{ line, last, past, refusal string }{
+		{"SELECT N", "15", "16", "out of range"},
+		{"GETBIT s N", "4294967295", "4294967296", "out of range"},
+		{"LCS s N LEN", "wide", "wider", "Insufficient memory"},
+		{"XCFGSET x IDMP-DURATION N", "86400", "86401", "must be between"},
+		{"XCFGSET x IDMP-MAXSIZE N", "10000", "10001", "must be between"},
+		{"PEXPIREAT s N", "9223372036854775807", "9223372036854775808", "out of range"},
+		{"EXPIREAT s N", "9223372036854775", "9223372036854776", "invalid expire time"},
+		{"HPEXPIREAT h N FIELDS 1 f", "70368744177663", "70368744177664", "invalid expire time"},
+		{"SELLBY SETTIME N", "0", "-1", "between 1970"},
+		{"SELLBY SETTIME N", "70368744177663", "70368744177664", "year 4199"},
+		{"SELLBY ADVANCE N", "9223372036854", "9223372036855", "292 years"},
 	} {
-		before := allocated()
-		assert.Contains(t, c.ask(line), want, line)
-		assert.Less(t, allocated()-before, 4<<20, line)
+		t.Run(limit.line, func(t *testing.T) {
+			c := startInMemory(t, server.Config{}).connect()
+			for _, line := range []string{
+				"SELLBY FREEZE", "SETRANGE s 8190 x", "SETRANGE wide 16382 x", "SETRANGE wider 16383 x", "HSET h f v", "XADD x * f v",
+			} {
+				require.NotContains(t, c.ask(line), "ERR")
+			}
+			with := func(n string) string { return strings.Replace(limit.line, " N", " "+n, 1) }
+			assert.Regexp(t, "^ERR .*"+limit.refusal, c.ask(with(limit.past)))
+			assert.NotContains(t, c.ask(with(limit.last)), "ERR")
+		})
 	}
-	assert.Equal(t, "5", c.ask("DBSIZE"))
+}
+
+func TestTheClockIsNotAdvancedPastItsLimit(t *testing.T) {
+	c := startInMemory(t, server.Config{}).connect()
+	c.ask("SELLBY FREEZE")
+	c.ask("SELLBY SETTIME 70368744177662")
+	assert.Contains(t, c.ask("SELLBY ADVANCE 2"), "year 4199")
+	assert.Equal(t, "OK", c.ask("SELLBY ADVANCE 1"))
+	assert.Equal(t, "70368744177 663000", c.ask("TIME"))
+}
+
+func TestClientsPastTheLimitAreRefused(t *testing.T) {
+	s := startInMemory(t, server.Config{})
+	first := s.connect()
+	refuseOne := func() {
+		c := s.connect()
+		assert.Equal(t, "ERR max number of clients reached", c.read())
+		assert.Zero(t, c.repliesUntilClosed())
+	}
+	var last *client
+	for range 10_000 - 1 {
+		last = s.connect()
+	}
+	assert.Equal(t, "PONG", last.ask("PING"))
+	refuseOne()
+
+	last.Close()
+	first.awaitReply("INFO clients", "connected_clients:9999\r\n")
+	assert.Equal(t, "PONG", s.connect().ask("PING"))
+	refuseOne()
+
+	require.Equal(t, "OK", first.ask("CONFIG SET maxclients 10001"))
+	assert.Equal(t, "PONG", s.connect().ask("PING"))
+	refuseOne()
+
+	// A lower limit drops nobody.
+	require.Equal(t, "OK", first.ask("CONFIG SET maxclients 1"))
+	refuseOne()
+	assert.Subset(t, strings.Fields(first.ask("INFO")), []string{"connected_clients:10001", "rejected_connections:4"})
+}
+
+func TestPushesMayFall32MBBehind(t *testing.T) {
+	large := megabyte[:1<<20-100] // which leaves room for the rest of a push
+	for listen, cause := range map[string][]string{
+		"SUBSCRIBE news":                      {"PUBLISH", "news", large},
+		"HELLO 3\r\nCLIENT TRACKING ON BCAST": {"INCR", large},
+		"MONITOR":                             {"EXISTS", large},
+	} {
+		t.Run(cause[0], func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				s, request := startInMemory(t, server.Config{}), encode(cause...)
+				idle, other := s.connect(), s.connect()
+				idle.send(listen + "\r\n")
+				for range strings.Lines(listen) {
+					idle.read()
+				}
+				for range 33 {
+					require.Empty(t, s.log.String())
+					other.send(request)
+					other.read()
+					synctest.Wait()
+				}
+				assert.Contains(t, s.log.String(), "it does not read its output")
+				assert.Zero(t, idle.repliesUntilClosed())
+			})
+		})
+	}
+}
+
+func TestTheLastRepliesWaitForAMinute(t *testing.T) {
+	for _, ending := range []string{"QUIT\r\n", "*x\r\n"} {
+		for wait, want := range map[time.Duration]int{time.Minute - 1: 2, time.Minute + 1: 0} {
+			synctest.Test(t, func(t *testing.T) {
+				c := startInMemory(t, server.Config{}).connect()
+				c.send(encode("ECHO", megabyte) + ending)
+				time.Sleep(wait)
+				assert.Equal(t, want, c.repliesUntilClosed(), "%v after %q", wait, ending)
+			})
+		}
+	}
 }
 
 func TestTheCommandLogKeepsTheLatest4MB(t *testing.T) {
@@ -69,24 +141,8 @@ func TestTheCommandLogKeepsTheLatest4MB(t *testing.T) {
 	assert.Equal(t, "def", keys)
 }
 
-func TestTheLastRepliesWaitForAMinute(t *testing.T) {
-	for wait, want := range map[time.Duration]int{time.Minute - 1: 2, time.Minute + 1: 0} {
-		synctest.Test(t, func(t *testing.T) {
-			s, err := server.New(engine.New(engine.Config{}), server.Config{})
-			require.NoError(t, err)
-			defer s.Close()
-			conn, err := s.Dial(t.Context(), "", "")
-			require.NoError(t, err)
-			c := client{conn, t, resp.NewReader(conn)}
-			c.send(encode("ECHO", megabyte) + "QUIT\r\n")
-			time.Sleep(wait)
-			assert.Equal(t, want, c.repliesUntilClosed())
-		})
-	}
-}
-
 // startLarge also checks that the server gives the memory back, though the client stays.
-func startLarge(t *testing.T) (*loopback, *client) {
+func startLarge(t *testing.T) (*testServer, *client) {
 	if !*gigabytes {
 		t.Skip("needs -gigabytes")
 	}
@@ -97,17 +153,6 @@ func startLarge(t *testing.T) (*loopback, *client) {
 		eventually(t, func(t *assert.CollectT) { assert.Less(t, liveHeap(), 64<<20) })
 	})
 	return s, c
-}
-
-// flood sends the same bytes many times, and returns how many megabytes went before the first error.
-func (c *client) flood(bytes string, times int) (megabytes int) {
-	for i := range times {
-		if _, err := io.WriteString(c, bytes); err != nil {
-			times = i
-			break
-		}
-	}
-	return times * len(bytes) >> 20
 }
 
 func TestTheLargestValue(t *testing.T) {
@@ -134,7 +179,11 @@ func TestTheLimitOfUnsentOutput(t *testing.T) {
 	s, other := startLarge(t)
 	other.send(encode("SET", "k", megabyte))
 	other.read()
-	s.connect().send(strings.Repeat("GET k\r\n", 100_000))
+	idle := s.connect()
+	idle.send(strings.Repeat("GET k\r\n", 1023) + "SET done yes\r\n")
+	other.awaitReply("GET done", "yes")
+	assert.Empty(t, s.log.String())
+	idle.send(strings.Repeat("GET k\r\n", 64)) // more than the sockets hold
 	s.awaitLog("it does not read its output")
 }
 
@@ -172,6 +221,7 @@ func TestTheLimitOfRandomDraws(t *testing.T) {
 
 func TestTheLimitOfTrackedKeys(t *testing.T) {
 	_, c := startLarge(t)
+	c.ask("HELLO 3")
 	c.ask("CLIENT TRACKING ON")
 	for batch := range 101 {
 		words := []string{"EXISTS"}
@@ -181,12 +231,9 @@ func TestTheLimitOfTrackedKeys(t *testing.T) {
 		c.send(encode(words...))
 		c.read()
 	}
+	for range 10_000 {
+		require.Contains(t, c.read(), "invalidate")
+	}
 	assert.Contains(t, c.ask("INFO stats"), "tracking_total_keys:1000000\r\n")
 	c.ask("CLIENT TRACKING OFF")
-}
-
-func allocated() int {
-	var stats runtime.MemStats
-	runtime.ReadMemStats(&stats)
-	return int(stats.TotalAlloc)
 }

@@ -45,6 +45,8 @@ var badFrames = map[string]string{
 	"*\r\n":                          "invalid multibulk length",
 	"*01\r\n":                        "invalid multibulk length",
 	"*2147483648\r\n":                "invalid multibulk length",
+	"*1\rx":                          "invalid multibulk length",
+	"*1\r\n$4\rxPING\r\n":            "invalid bulk length",
 	"*1\r\n:1\r\n":                   "expected '$', got ':'",
 	"*1\r\n$-1\r\n":                  "invalid bulk length",
 	"*1\r\n$-2\r\n":                  "invalid bulk length",
