@@ -7,14 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/sellby-dev/sellby/conformance/reference"
-	"github.com/sellby-dev/sellby/server/sellbytest"
 )
-
-// byAddress runs a test on Redis and then on sellby, both on running clocks.
-func byAddress(t *testing.T, test func(t *testing.T, addr string)) {
-	t.Run("Redis", func(t *testing.T) { test(t, reference.Start(t, reference.Redis(t))) })
-	t.Run("sellby", func(t *testing.T) { test(t, sellbytest.Start(t).Addr()) })
-}
 
 // script runs a program that takes a URL, checks its own replies and ends by saying so.
 func script(t *testing.T, interpreter, path string) {

@@ -42,6 +42,12 @@ func onSellby(t *testing.T, test func(*testing.T, target), options ...sellbytest
 	})
 }
 
+// byAddress runs a test on Redis and then on sellby, both on running clocks.
+func byAddress(t *testing.T, test func(t *testing.T, addr string)) {
+	t.Run("Redis", func(t *testing.T) { test(t, reference.Start(t, reference.Redis(t))) })
+	t.Run("sellby", func(t *testing.T) { test(t, sellbytest.Start(t).Addr()) })
+}
+
 func frozenRedis(t *testing.T, args ...string) target {
 	now := time.Now()
 	redis := reference.StartFrozen(t, reference.Redis(t), now, args...)

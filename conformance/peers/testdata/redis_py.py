@@ -1,4 +1,4 @@
-"""A lock that is extended and then lost, and an optimistic transaction that an expiry aborts."""
+"""A lock that is extended and then lost, and an optimistic transaction that the change of owner aborts."""
 import sys
 
 import redis
