@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -40,7 +41,7 @@ func TestCasesOnRedis(t *testing.T) {
 	eachCase(t, files, func(t *testing.T, f *transcript.File, c *transcript.Case, protocol int) {
 		if redis.reset(); *recordFlag && redis.suits(c, protocol) {
 			redis.play(c, protocol, 0, func(s *transcript.Step, reply string) {
-				if s.Replies[protocol-2] = reply; !redis.suits(c, 5-protocol) {
+				if s.Replies[protocol-2] = reply; !redis.suits(c, 2) || !redis.suits(c, 3) {
 					s.Replies = [2]string{reply, reply}
 				}
 			})
@@ -109,12 +110,15 @@ func (tg *target) suits(c *transcript.Case, protocol int) bool {
 }
 
 // dependsOnClock reports whether a case moves the clock, or fails on one that runs.
-func dependsOnClock(t *testing.T, c *transcript.Case, protocol int) bool {
-	depends := c.Lazy || slices.ContainsFunc(c.Steps, func(s *transcript.Step) bool { return s.Advance != 0 })
-	if tg := inProcess(t, engine.Config{}); !depends && tg.suits(c, protocol) {
-		defer func() { assert.NoError(t, tg.stop()) }()
+func dependsOnClock(t *testing.T, c *transcript.Case, protocol int) (depends bool) {
+	if c.Lazy || slices.ContainsFunc(c.Steps, func(s *transcript.Step) bool { return s.Advance != 0 }) {
+		return true
+	}
+	tg := inProcess(t, engine.Config{})
+	if tg.suits(c, protocol) {
 		tg.play(c, protocol, 1, func(s *transcript.Step, reply string) { depends = depends || reply != s.Replies[protocol-2] })
 	}
+	assert.NoError(t, tg.stop())
 	return depends
 }
 
@@ -161,6 +165,6 @@ func (tg *target) sendAndSettle(c *client, words []string) {
 	blocked := func() int { return strings.Count(tg.control.do("CLIENT", "LIST").Text, " flags=b ") }
 	before, queued := blocked(), len(c.sent) > 0
 	c.send(words)
-	for tries := 0; !queued && len(c.replies) == 0 && blocked() <= before && tries < 10_000; tries++ {
-	}
+	settled := func() bool { return queued || len(c.replies) > 0 || blocked() > before }
+	assert.Eventually(tg.t, settled, patience, time.Millisecond, "%q was neither answered nor blocked", words)
 }

@@ -9,6 +9,9 @@ import (
 	"github.com/sellby-dev/sellby/server/resp"
 )
 
+// patience bounds every wait, so that a hang is a failure.
+const patience = 10 * time.Second
+
 // A client is a connection whose replies are read as they come, so that one can tell whether any is waiting.
 type client struct {
 	conn    net.Conn
@@ -64,7 +67,7 @@ func (c *client) read() resp.Reply {
 			}
 			return reply
 		}
-	case <-time.After(10 * time.Second):
+	case <-time.After(patience):
 		_ = c.conn.Close()
 	}
 	return resp.Reply{Token: resp.Token{Kind: resp.Error, Text: "(" + failure.Error() + ")"}}

@@ -26,6 +26,9 @@ var (
 func TestDifferential(t *testing.T) {
 	g, err := grammar.Load("grammar")
 	require.NoError(t, err)
+	for family := range strings.SplitSeq(*familyFlag, ",") {
+		require.True(t, family == "" || g.Families[family] != nil, "no statements are in grammar/%s.txt", family)
+	}
 	redis, mismatches := realRedis(t), map[string]bool{}
 	for seed := *seedFlag; seed < *seedFlag+*programsFlag && len(mismatches) < 10; seed++ {
 		p := drawProgram(g, seed)

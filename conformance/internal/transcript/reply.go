@@ -63,8 +63,11 @@ func (s *Sorter) Sort(words []string, r resp.Reply) {
 		if strings.HasSuffix(name, "SCAN") {
 			r = r.Items[1]
 		}
-		if slices.ContainsFunc(words, func(w string) bool { return strings.EqualFold(w, "NOVALUES") }) {
+		switch {
+		case slices.ContainsFunc(words, func(w string) bool { return strings.EqualFold(w, "NOVALUES") }):
 			width = 1
+		case strings.Contains(name, "RAND") && len(words) == 4 && r.Items[0].Kind != resp.Array:
+			width = 2 // with values or scores, which only RESP3 nests in pairs
 		}
 		elements := slices.SortedFunc(slices.Chunk(slices.Clone(r.Items), width), func(a, b []resp.Reply) int {
 			return strings.Compare(Render(a[0]), Render(b[0]))

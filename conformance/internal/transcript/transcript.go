@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -43,6 +44,8 @@ var (
 	stepPattern = regexp.MustCompile(`^((?:([a-z]): )?((?:"(?:[^"\\]|\\.)*"|[^"])+?))(?: (=>) ?(.*?)(?: =3> (.*))?)?$`)
 	wordPattern = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\S+`)
 )
+
+var traits = []string{"resp2", "resp3", "sellby", "prompt"}
 
 // Load reads a file of cases.
 func Load(path string) (*File, error) {
@@ -82,6 +85,11 @@ func (c *Case) add(number int, line string) error {
 		return nil
 	case "@only":
 		c.Only = words[1:]
+		for _, trait := range c.Only {
+			if !slices.Contains(traits, trait) { // the case would be skipped everywhere
+				return fmt.Errorf("unknown trait %q: want one of %v", trait, traits)
+			}
+		}
 		return nil
 	case "@lazy":
 		c.Lazy = true
