@@ -48,8 +48,7 @@ func TestSaturatingSetKeepsTheSign(t *testing.T) {
 }
 
 func TestBitsPastTheLongestStringCreateNothing(t *testing.T) {
-	e := New(Config{})
-	defer e.Close()
+	e := NewChecked(t, Config{})
 	_, err := e.DB(0).SetBit("k", MaxBitOffset+1, true)
 	assert.Equal(t, ErrBitOffset, err)
 	_, err = e.DB(0).BitField("k", BitFieldOp{Action: BitSet, Type: IntType{Bits: 2}, Offset: MaxBitOffset})

@@ -40,3 +40,29 @@ func ExampleDB_Atomically() {
 	fmt.Println(e.DB(0).TTL("lock"), err)
 	// Output: expires in 1m0s <nil>
 }
+
+func ExampleDB_LMove() {
+	e := engine.New(engine.Config{})
+	defer e.Close()
+	db := e.DB(0)
+
+	_, _ = db.LPush("jobs", "first", "second")
+	job, _ := db.LMove("jobs", "running", engine.Right, engine.Left)
+	waiting, _ := db.LRange("jobs", 0, -1)
+	fmt.Println(job, waiting)
+	// Output: first [second]
+}
+
+func ExampleDB_XAutoClaim() {
+	e := engine.New(engine.Config{Frozen: true})
+	defer e.Close()
+	db := e.DB(0)
+	_ = db.XGroupCreate("jobs", "workers", engine.GroupStart{}, true)
+	_, _ = db.XAdd("jobs", engine.XAddOptions{}, engine.Pair{Name: "job", Value: "resize"})
+	_, _ = db.XReadGroup("workers", "crashed", engine.XReadGroupOptions{}, engine.StreamCursor{Key: "jobs", After: engine.Undelivered})
+
+	_ = e.Advance(time.Minute)
+	claim, _ := db.XAutoClaim("jobs", "workers", "rescuer", engine.XAutoClaimOptions{MinIdle: time.Minute})
+	fmt.Println(claim.Entries[0].Fields)
+	// Output: [{job resize}]
+}

@@ -13,8 +13,7 @@ import (
 )
 
 func TestASubscriptionEndsAt32MBUnread(t *testing.T) {
-	e := engine.New(engine.Config{Frozen: true})
-	defer e.Close()
+	e := engine.NewChecked(t, engine.Config{Frozen: true})
 	subscription, key := e.Expirations(), strings.Repeat("k", 1<<20)
 	for range 40 {
 		require.NoError(t, e.DB(0).Set(key, "v", engine.In(time.Second)))
@@ -29,7 +28,7 @@ func TestASubscriptionEndsAt32MBUnread(t *testing.T) {
 }
 
 func TestTheHistoryIsBounded(t *testing.T) {
-	db := engine.New(engine.Config{}).DB(0)
+	db := engine.NewChecked(t, engine.Config{}).DB(0)
 	remove := func(key string, times int) {
 		for range times {
 			require.NoError(t, db.Set(key, "v", engine.NoExpiry))

@@ -1,7 +1,6 @@
 package engine_test
 
 import (
-	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -9,21 +8,8 @@ import (
 	"github.com/sellby-dev/sellby/engine"
 )
 
-func ExampleDB_LMove() {
-	e := engine.New(engine.Config{})
-	defer e.Close()
-	db := e.DB(0)
-
-	_, _ = db.LPush("jobs", "first", "second")
-	job, _ := db.LMove("jobs", "running", engine.Right, engine.Left)
-	waiting, _ := db.LRange("jobs", 0, -1)
-	fmt.Println(job, waiting)
-	// Output: first [second]
-}
-
 func TestListAndSetResultsOutliveChanges(t *testing.T) {
-	e := engine.New(engine.Config{})
-	defer e.Close()
+	e := engine.NewChecked(t, engine.Config{})
 	db := e.DB(0)
 	_, _ = db.RPush("l", "a", "b", "c")
 	_, _ = db.SAdd("s", "a", "b")
@@ -44,8 +30,7 @@ func TestListAndSetResultsOutliveChanges(t *testing.T) {
 }
 
 func TestAddingNothingCreatesNoListOrSet(t *testing.T) {
-	e := engine.New(engine.Config{})
-	defer e.Close()
+	e := engine.NewChecked(t, engine.Config{})
 	for _, add := range []func(string, ...string) (int, error){e.DB(0).LPush, e.DB(0).SAdd} {
 		n, err := add("k")
 		assert.NoError(t, err)

@@ -286,9 +286,14 @@ func (m *model) hexpire() {
 	key, fields := m.hash()
 	name := m.name()
 	expiry, condition, apply := m.renew()
-	outcomes, err := m.db.HExpire(key, expiry, condition, name)
+	var (
+		outcomes []engine.FieldOutcome
+		err      error
+	)
 	if expiry == engine.NoExpiry {
 		outcomes, err = m.db.HPersist(key, name)
+	} else {
+		outcomes, err = m.db.HExpire(key, expiry, condition, name)
 	}
 	require.NoError(m, err)
 	require.Equal(m, apply(fields.live[name]), outcomes[0] == engine.FieldTTLChanged)

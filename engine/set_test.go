@@ -50,8 +50,7 @@ func TestSetAgreesWithAMap(t *testing.T) {
 
 // numberedSet returns a database in which "s" has n members, and them.
 func numberedSet(t *testing.T, prefix string, n int) (*DB, []string) {
-	e := New(Config{Frozen: true})
-	t.Cleanup(e.Close)
+	e := NewChecked(t, Config{Frozen: true})
 	members := make([]string, n)
 	for i := range members {
 		members[i] = prefix + strconv.Itoa(i)

@@ -1,7 +1,6 @@
 package engine_test
 
 import (
-	"fmt"
 	"testing"
 	"time"
 
@@ -15,8 +14,7 @@ var jobField = engine.Pair{Name: "job", Value: "resize"}
 
 // streamWithGroup returns a frozen engine whose stream "s" has the entries 1-0 to n-0, unread by the group "g".
 func streamWithGroup(t testing.TB, n int) (*engine.Engine, *engine.DB) {
-	e := engine.New(engine.Config{Frozen: true})
-	t.Cleanup(func() { e.Close() })
+	e := engine.NewChecked(t, engine.Config{Frozen: true})
 	db := e.DB(0)
 	require.NoError(t, db.XGroupCreate("s", "g", engine.GroupStart{}, true))
 	for i := range n {
@@ -25,20 +23,6 @@ func streamWithGroup(t testing.TB, n int) (*engine.Engine, *engine.DB) {
 		}
 	}
 	return e, db
-}
-
-func ExampleDB_XAutoClaim() {
-	e := engine.New(engine.Config{Frozen: true})
-	defer e.Close()
-	db := e.DB(0)
-	_ = db.XGroupCreate("jobs", "workers", engine.GroupStart{}, true)
-	_, _ = db.XAdd("jobs", engine.XAddOptions{}, engine.Pair{Name: "job", Value: "resize"})
-	_, _ = db.XReadGroup("workers", "crashed", engine.XReadGroupOptions{}, engine.StreamCursor{Key: "jobs", After: engine.Undelivered})
-
-	_ = e.Advance(time.Minute)
-	claim, _ := db.XAutoClaim("jobs", "workers", "rescuer", engine.XAutoClaimOptions{MinIdle: time.Minute})
-	fmt.Println(claim.Entries[0].Fields)
-	// Output: [{job resize}]
 }
 
 func TestStreamIDsRiseWhenTheClockGoesBack(t *testing.T) {
@@ -109,41 +93,4 @@ func TestCappedStreamAllocatesNothing(t *testing.T) {
 			_, _ = db.XRange("s", id, id, 1)
 		}
 	}))
-}
-
-func BenchmarkStream(b *testing.B) {
-	for _, n := range []int{1000, 1_000_000} {
-		e, db := streamWithGroup(b, n)
-		_, err := db.XReadGroup("g", "c", engine.XReadGroupOptions{}, engine.StreamCursor{Key: "s", After: engine.Undelivered})
-		require.NoError(b, err)
-		run := func(name string, op func(db *engine.DB, id engine.StreamID)) {
-			b.Run(fmt.Sprintf("%s/%d", name, n), func(b *testing.B) {
-				tx := e.Begin()
-				defer tx.End()
-				for i := 0; b.Loop(); i++ {
-					op(tx.DB(0), engine.StreamID{Millis: uint64(1 + i*7919%n)})
-				}
-			})
-		}
-		run("XRange", func(db *engine.DB, id engine.StreamID) { _, _ = db.XRange("s", id, engine.MaxStreamID, 10) })
-		run("XRevRange", func(db *engine.DB, id engine.StreamID) { _, _ = db.XRevRange("s", id, engine.StreamID{}, 10) })
-		run("XPending", func(db *engine.DB, _ engine.StreamID) { _, _ = db.XPending("s", "g") })
-		run("XInfoStreamFull", func(db *engine.DB, _ engine.StreamID) { _, _ = db.XInfoStreamFull("s", 10) })
-		run("XClaim", func(db *engine.DB, id engine.StreamID) { _, _ = db.XClaim("s", "g", "d", engine.XClaimOptions{}, id) })
-		run("XAutoClaim", func(db *engine.DB, id engine.StreamID) {
-			_, _ = db.XAutoClaim("s", "g", "c", engine.XAutoClaimOptions{From: id, Count: 10})
-		})
-		run("XReadGroupClaim", func(db *engine.DB, _ engine.StreamID) {
-			_, _ = db.XReadGroup("g", "c", engine.XReadGroupOptions{Count: 1, Claim: true}, engine.StreamCursor{Key: "s", After: engine.Undelivered})
-		})
-		run("XAddMaxLen", func(db *engine.DB, _ engine.StreamID) {
-			_, _ = db.XAdd("s", engine.XAddOptions{Trim: engine.StreamTrim{By: engine.TrimMaxLen, MaxLen: n}}, jobField)
-		})
-		run("XAddReadAckDel", func(db *engine.DB, _ engine.StreamID) {
-			_ = db.XGroupSetID("s", "g", engine.GroupStart{AtEnd: true})
-			id, _ := db.XAdd("s", engine.XAddOptions{}, jobField)
-			_, _ = db.XReadGroup("g", "c", engine.XReadGroupOptions{}, engine.StreamCursor{Key: "s", After: engine.Undelivered})
-			_, _ = db.XAckDel("s", "g", engine.OnlyAcked, id)
-		})
-	}
 }

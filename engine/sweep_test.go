@@ -17,10 +17,7 @@ func underSweeps(t *testing.T, test func(t *testing.T, e *Engine), sweeps ...Swe
 	for _, sweep := range sweeps {
 		t.Run(sweep.String(), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				e := New(Config{Sweep: sweep})
-				defer e.Close()
-				test(t, e)
-				assert.NoError(t, e.Check())
+				test(t, NewChecked(t, Config{Sweep: sweep}))
 			})
 		})
 	}

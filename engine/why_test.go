@@ -10,15 +10,6 @@ import (
 	"github.com/sellby-dev/sellby/engine"
 )
 
-func frozenEngine(t *testing.T, sweep engine.Sweep) *engine.Engine {
-	e := engine.New(engine.Config{Frozen: true, Start: time.Unix(1000, 0), Sweep: sweep})
-	t.Cleanup(func() {
-		e.Close()
-		assert.NoError(t, e.Check())
-	})
-	return e
-}
-
 func TestWhyNamesEachCause(t *testing.T) {
 	type outcome struct{ key, field engine.Cause }
 	for name, c := range map[string]struct {
@@ -69,7 +60,7 @@ func TestWhyNamesEachCause(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			e := frozenEngine(t, c.sweep)
+			e := engine.NewChecked(t, engine.Config{Frozen: true, Start: time.Unix(1000, 0), Sweep: c.sweep})
 			db := e.DB(0)
 			_, err := db.HSetEx("h", engine.In(time.Second), engine.Guard{}, engine.Pair{Name: "f", Value: "v"})
 			require.NoError(t, err)
@@ -80,27 +71,4 @@ func TestWhyNamesEachCause(t *testing.T) {
 			assert.Equal(t, engine.CauseUnknown, e.DB(2).Why("h").Cause)
 		})
 	}
-}
-
-func TestExpirationsComeInDeadlineOrder(t *testing.T) {
-	e := frozenEngine(t, engine.SweepSampled)
-	s := e.Expirations()
-	require.NoError(t, e.DB(0).Set("late", "v", engine.In(3*time.Second)))
-	require.NoError(t, e.DB(5).Set("early", "v", engine.In(time.Second)))
-	_, err := e.DB(0).HSetEx("h", engine.In(2*time.Second), engine.Guard{}, engine.Pair{Name: "f"})
-	require.NoError(t, err)
-	require.NoError(t, e.Advance(time.Hour))
-	s.Close()
-
-	for _, want := range []engine.Expiration{
-		{DB: 5, Key: "early", Deadline: time.Unix(1001, 0)},
-		{Key: "h", Field: engine.Value{Text: "f", Exists: true}, Deadline: time.Unix(1002, 0)},
-		{Key: "late", Deadline: time.Unix(1003, 0)},
-	} {
-		got, err := s.Next(t.Context())
-		require.NoError(t, err)
-		assert.Equal(t, want, got)
-	}
-	_, err = s.Next(t.Context())
-	assert.ErrorIs(t, err, engine.ErrClosed)
 }

@@ -11,11 +11,7 @@ import (
 
 // leaderboard returns a database whose key "z" has n members, each with its rank as its score.
 func leaderboard(t *testing.T, n int) (*DB, []Scored) {
-	e := New(Config{})
-	t.Cleanup(func() {
-		assert.NoError(t, e.Check())
-		e.Close()
-	})
+	e := NewChecked(t, Config{})
 	members := make([]Scored, n)
 	for i := range members {
 		members[i] = Scored{fmt.Sprintf("m%05d", i), float64(i)}
