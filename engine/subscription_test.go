@@ -1,7 +1,9 @@
 package engine_test
 
 import (
+	"context"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -31,4 +33,26 @@ func TestExpirationsComeInDeadlineOrder(t *testing.T) {
 	}
 	_, err = s.Next(t.Context())
 	assert.ErrorIs(t, err, engine.ErrClosed)
+}
+
+func TestNextWaitsForAnExpirationOrAnEnd(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		e, start := engine.NewChecked(t, engine.Config{}), time.Now()
+		s := e.Expirations()
+		require.NoError(t, e.DB(0).Set("k", "v", engine.In(time.Minute)))
+
+		impatient, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		_, err := s.Next(impatient)
+		assert.ErrorIs(t, err, context.DeadlineExceeded)
+
+		got, err := s.Next(t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, "k", got.Key)
+		assert.WithinRange(t, time.Now(), start.Add(time.Minute), start.Add(time.Minute+time.Second))
+
+		time.AfterFunc(time.Second, e.Close)
+		_, err = s.Next(t.Context())
+		assert.ErrorIs(t, err, engine.ErrClosed)
+	})
 }

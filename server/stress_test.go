@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/sellby-dev/sellby/engine"
 	"github.com/sellby-dev/sellby/server"
 )
 
@@ -59,6 +60,24 @@ func TestAClientThatDoesNotReadHoldsNobodyUp(t *testing.T) {
 		require.Len(t, idle.read(), len(megabyte))
 	}
 	assert.Equal(t, "OK", idle.read())
+}
+
+// The buffer of a large reply is passed on to other clients, which must not happen until it has been sent.
+func TestLargeRepliesDoNotMix(t *testing.T) {
+	s := start(t, server.Config{})
+	clients := map[string]*client{}
+	for key := range strings.SplitSeq("abcd", "") {
+		require.NoError(t, s.engine.DB(0).Set(key, strings.Repeat(key, 5<<20), engine.NoExpiry))
+		clients[key] = s.connect()
+	}
+	for range 3 {
+		for key, c := range clients {
+			c.send("GET " + key + "\r\n")
+		}
+		for key, c := range clients {
+			require.Equal(t, 5<<20, strings.Count(c.read(), key))
+		}
+	}
 }
 
 func TestASubscriberThatDoesNotReadIsDroppedAlone(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"net"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -33,6 +34,10 @@ func newTestHub(t testing.TB, settings engine.Config, config Config) *testHub {
 		require.NoError(t, e.Check())
 	})
 	return h
+}
+
+func frozenHub(t *testing.T) *testHub {
+	return newTestHub(t, engine.Config{Frozen: true, Start: time.Unix(1000, 0)}, Config{})
 }
 
 // A testPeer is a connection that keeps what it is sent.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -12,10 +11,6 @@ import (
 )
 
 // These replies hold ids, addresses or figures, which a conformance case cannot fix.
-
-func frozenHub(t *testing.T) *testHub {
-	return newTestHub(t, engine.Config{Frozen: true, Start: time.Unix(1000, 0)}, Config{})
-}
 
 func TestMonitorShowsCommandsAsText(t *testing.T) {
 	h := frozenHub(t)
@@ -57,6 +52,24 @@ func TestClientListDescribesClients(t *testing.T) {
 	assert.Regexp(t, `^\$\d+\r\nid=1 .* flags=P db=0 sub=2 .*\n\r\n$`, client.ask("CLIENT", "LIST", "TYPE", "pubsub"))
 	assert.Equal(t, ":1\r\n", client.ask("CLIENT", "KILL", "ID", "1"))
 	assert.Equal(t, ":0\r\n", client.ask("PUBLISH", "a", "anyone?"))
+}
+
+func TestClientKillTakesOnlyThoseThatMeetEveryFilter(t *testing.T) {
+	for filters, killed := range map[string]int{
+		"USER app": 1, "USER default": 2, "USER default TYPE pubsub": 1, "USER app TYPE pubsub": 0, "TYPE normal SKIPME no": 3,
+		"LADDR 127.0.0.1:0": 3, "LADDR 127.0.0.1:1": 0, "ADDR 127.0.0.1:0 ID 2": 1, "ADDR 127.0.0.1:1": 0, "MAXAGE 3600": 0,
+	} {
+		h := newTestHub(t, engine.Config{}, Config{Password: "secret", Users: map[string]string{"app": "secret"}})
+		logIn := func(user string) *testPeer {
+			p := h.connect(t)
+			p.ask("AUTH", user, "secret")
+			return p
+		}
+		logIn("app")
+		logIn("default")
+		logIn("default").ask("SUBSCRIBE", "news")
+		assert.Equal(t, fmt.Sprintf(":%d\r\n", killed), logIn("default").ask(strings.Fields("CLIENT KILL "+filters)...), filters)
+	}
 }
 
 func TestInfoCountsExpiry(t *testing.T) {
