@@ -116,7 +116,10 @@ func dependsOnClock(t *testing.T, c *transcript.Case, protocol int) (depends boo
 	}
 	tg := inProcess(t, engine.Config{})
 	if tg.suits(c, protocol) {
-		tg.play(c, protocol, 1, func(s *transcript.Step, reply string) { depends = depends || reply != s.Replies[protocol-2] })
+		// A real clock is not at the epoch either, which a drift would not show in a reply that counts seconds.
+		const day = 86_400_000
+		later := transcript.Case{Steps: slices.Concat([]*transcript.Step{{Advance: day}}, c.Steps)}
+		tg.play(&later, protocol, 1, func(s *transcript.Step, reply string) { depends = depends || reply != s.Replies[protocol-2] })
 	}
 	assert.NoError(t, tg.stop())
 	return depends
