@@ -74,7 +74,8 @@ func (b *bench) types() {
 }
 
 // sublinear has the requests whose cost Redis documents as less than linear in the size of the collection.
-// Each leaves the size as it was.
+// Each leaves the size as it was, so XDEL names an entry that is not there. SPOP is the exception:
+// the names that replace its members come round again, which shrinks a set of a thousand to about a quarter.
 func sublinear(n int) []group {
 	read := collection("stream", "k", n, "XREADGROUP GROUP all me COUNT 1 STREAMS K 1<i>", "XPENDING K all",
 		"XPENDING range: XPENDING K all 1<i> + 1", "XCLAIM K all me 0 1<i>", "XAUTOCLAIM K all me 0 1<i> COUNT 1",
