@@ -109,17 +109,18 @@ func leftOver(s server, n int) ([]float64, error) {
 	if _, err := reclaimCost(s, n); err != nil {
 		return nil, err
 	}
-	time.Sleep(settle)
 	bytes, err := s.resident()
 	return []float64{bytes / 1e6}, err
 }
 
+// reclaimCost lets the server settle once it is empty, so that what it puts off, such as collecting garbage, counts.
 func reclaimCost(s server, n int) ([]float64, error) {
 	if err := s.doom(fill{n, setKey}, fill{n, "PEXPIREAT <key> %d"}); err != nil {
 		return nil, err
 	}
 	before := s.cpu()
 	err := s.awaitEmpty()
+	time.Sleep(settle)
 	return []float64{float64(s.cpu()-before) / float64(n)}, err
 }
 
