@@ -72,7 +72,7 @@ type hookedListener struct {
 	hook func(*net.TCPConn) net.Conn
 }
 
-func (l *hookedListener) Accept() (net.Conn, error) {
+func (l hookedListener) Accept() (net.Conn, error) {
 	conn, err := l.AcceptTCP()
 	if err != nil {
 		return nil, err
@@ -84,7 +84,7 @@ func (s *testServer) listen(hook func(*net.TCPConn) net.Conn) (addr string) {
 	l, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	require.NoError(s.t, err)
 	served := make(chan error)
-	go func() { served <- s.Serve(&hookedListener{l, hook}) }()
+	go func() { served <- s.Serve(hookedListener{l, hook}) }()
 	s.t.Cleanup(func() {
 		l.Close()
 		assert.NoError(s.t, <-served)

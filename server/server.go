@@ -66,7 +66,7 @@ type Server struct {
 
 	mu        sync.Mutex
 	closed    bool
-	listeners map[net.Listener]struct{}
+	listeners map[*net.Listener]struct{} // by address, as a listener need not be comparable
 	conns     map[*conn]struct{}
 	dialed    int
 	workers   sync.WaitGroup
@@ -80,7 +80,7 @@ func New(e *engine.Engine, config Config) (*Server, error) {
 	}
 	s := &Server{
 		logger: cmp.Or(config.Logger, slog.Default()), done: make(chan struct{}),
-		listeners: map[net.Listener]struct{}{}, conns: map[*conn]struct{}{},
+		listeners: map[*net.Listener]struct{}{}, conns: map[*conn]struct{}{},
 	}
 	s.hub = command.NewHub(e, command.Config{
 		Version: version, Cluster: config.Cluster, Replica: config.Replica,
@@ -94,10 +94,10 @@ func New(e *engine.Engine, config Config) (*Server, error) {
 // Serve accepts clients until the listener or the server is closed, and closes the listener.
 func (s *Server) Serve(l net.Listener) error {
 	defer l.Close()
-	if !s.whileOpen(func() { s.listeners[l] = struct{}{} }) {
+	if !s.whileOpen(func() { s.listeners[&l] = struct{}{} }) {
 		return nil
 	}
-	defer s.leave(func() { delete(s.listeners, l) })
+	defer s.leave(func() { delete(s.listeners, &l) })
 	if addr, ok := l.Addr().(*net.TCPAddr); ok {
 		s.addr.CompareAndSwap(nil, addr)
 	}
@@ -190,7 +190,7 @@ func (s *Server) Close() {
 	first := !s.closed
 	s.closed = true
 	for l := range s.listeners {
-		_ = l.Close()
+		_ = (*l).Close()
 	}
 	for c := range s.conns {
 		c.Abort()
