@@ -17,10 +17,19 @@ type DB struct {
 	index   int
 	held    bool // the engine is already locked for this handle
 	lending bool // results may point into the engine
+	quiet   bool // reads leave no trace
 }
 
 // Index returns the database's number.
 func (db *DB) Index() int { return db.index }
+
+// Quiet returns a handle whose reads leave no trace: they count as neither hits
+// nor misses, and reset no idle time. Use it only where db could be used.
+func (db *DB) Quiet() *DB {
+	quiet := *db
+	quiet.quiet = true
+	return &quiet
+}
 
 // Atomically runs f with nothing else happening in the engine, and with time
 // standing still. Within f use only the handle that it is given: any other
@@ -28,7 +37,7 @@ func (db *DB) Index() int { return db.index }
 func (db *DB) Atomically(f func(db *DB) error) error {
 	db.lock()
 	defer db.unlock()
-	inner := &DB{e: db.e, index: db.index, held: true, lending: db.lending}
+	inner := &DB{e: db.e, index: db.index, held: true, lending: db.lending, quiet: db.quiet}
 	defer func() { *inner = *db }() // a handle that outlives f must lock again
 	return f(inner)
 }
@@ -38,6 +47,7 @@ func (db *DB) lock() *keyspace {
 	if !db.held {
 		db.e.lock()
 	}
+	db.e.quiet = db.quiet
 	return db.e.spaces[db.index]
 }
 

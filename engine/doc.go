@@ -47,6 +47,6 @@
 // it a [Tx], whose databases lend their results and so allocate nothing. Through
 // that it hears of each [Change] as an [Observer], keeps a [Watch], sets a [Timer]
 // on the engine's clock, and names the [Operation] that the history records.
-// [DB.PeekType], [DB.PeekEncoding], [DB.XGroupCheck], [DB.XNextClaim] and the
-// Validate methods let it answer and fail in the order in which Redis does.
+// [DB.XGroupCheck], [DB.XNextClaim] and the Validate methods
+// let it answer and fail in the order in which Redis does.
 package engine

@@ -40,6 +40,7 @@ type Engine struct {
 	micros int64    // the time of the running call
 	now    deadline // the same in milliseconds
 	origin origin
+	quiet  bool // as the handle of the running call is
 	spaces [Databases]*keyspace
 	rng    *rand.Rand
 	stats  Stats

@@ -32,15 +32,10 @@ func countLive(keys []string, find func(string) item, visit func(item)) (count i
 }
 
 // Type returns the type of a key's value, or [TypeNone].
-func (db *DB) Type(key string) Type { return db.typeBy((*keyspace).inspect, key) }
-
-// PeekType is [DB.Type] that counts as neither a hit nor a miss.
-func (db *DB) PeekType(key string) Type { return db.typeBy((*keyspace).peek, key) }
-
-func (db *DB) typeBy(find func(*keyspace, string) item, key string) Type {
+func (db *DB) Type(key string) Type {
 	ks := db.lock()
 	defer db.unlock()
-	if it := find(ks, key); it.Exists() {
+	if it := ks.inspect(key); it.Exists() {
 		return typeOf(it)
 	}
 	return TypeNone

@@ -44,9 +44,11 @@ func (ks *keyspace) peek(key string) item {
 // inspect is peek that counts a hit or a miss.
 func (ks *keyspace) inspect(key string) item {
 	it := ks.peek(key)
-	if it.Exists() {
+	switch {
+	case ks.e.quiet:
+	case it.Exists():
 		ks.e.stats.Hits++
-	} else {
+	default:
 		ks.e.stats.Misses++
 		ks.announce(ClassMiss, "keymiss", key)
 	}
@@ -67,10 +69,17 @@ func (ks *keyspace) access(it item, want Type) (item, error) {
 	if !it.Exists() {
 		return it, nil
 	}
-	if ks.touch(it); typeOf(it) != want {
+	if ks.use(it); typeOf(it) != want {
 		return item{}, ErrWrongType
 	}
 	return it, nil
+}
+
+// use resets the idle time of a key that was looked up.
+func (ks *keyspace) use(it item) {
+	if !ks.e.quiet {
+		ks.touch(it)
+	}
 }
 
 func (ks *keyspace) touch(it item) {

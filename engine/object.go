@@ -27,16 +27,6 @@ func (db *DB) Object(key string) (Object, error) {
 	return Object{encodingOf(it), time.Duration(idle) * time.Second}, nil
 }
 
-// PeekEncoding is the Encoding of [DB.Object], or "" for a missing key. It counts as neither a hit nor a miss.
-func (db *DB) PeekEncoding(key string) string {
-	ks := db.lock()
-	defer db.unlock()
-	if it := ks.peek(key); it.Exists() {
-		return encodingOf(it)
-	}
-	return ""
-}
-
 func encodingOf(it item) string {
 	if c := collectionOf(it); c != nil {
 		return c.encoding()

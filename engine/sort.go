@@ -67,7 +67,7 @@ func (db *DB) sort(ks *keyspace, key string, o SortOptions) ([]Value, error) {
 	if !it.Exists() {
 		return nil, nil
 	}
-	ks.touch(it)
+	ks.use(it)
 	var elements []string
 	buffer := &ks.e.scratch.strings
 	switch c := collectionOf(it).(type) {

@@ -48,6 +48,9 @@ func (ks *keyspace) checkString(value string, expiry Expiry) (deadline, error) {
 
 func (ks *keyspace) setIf(old item, key, value string, expiry Expiry, d deadline, guard Guard) (bool, error) {
 	if !guard.always() {
+		if guard.readsValue() && old.Exists() && guard.admits(true) {
+			ks.e.stats.Hits++
+		}
 		if ok, err := guard.holds(old); !ok {
 			return false, err
 		}

@@ -154,7 +154,7 @@ func (ks *keyspace) operands(w Weighting, keys []string) ([]operand, error) {
 		if !it.Exists() {
 			continue
 		}
-		switch ks.touch(it); c := collectionOf(it).(type) {
+		switch ks.use(it); c := collectionOf(it).(type) {
 		case *sortedSet:
 			operands[i].scorer = c
 		case *set:

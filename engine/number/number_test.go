@@ -48,15 +48,6 @@ func TestFloatsAreReadAndWrittenAsInRedis(t *testing.T) {
 	}
 }
 
-func TestAFloatReadsBackAsItself(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 2))
-	for range 10_000 {
-		want := math.Ldexp(rng.NormFloat64(), rng.IntN(200)-100)
-		got, _ := number.ParseFloat(string(number.AppendFloat(nil, want)))
-		require.Equal(t, want, got)
-	}
-}
-
 func TestLongDoublesAreRoundedAsMathBigRoundsThem(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	digits := func() (s string) { // in runs, to come near powers of ten

@@ -38,7 +38,7 @@ func (db DB) AssertExpired(t testing.TB, key string) bool {
 // AssertValue checks that a key holds a string.
 func (db DB) AssertValue(t testing.TB, key, want string) bool {
 	t.Helper()
-	got, err := db.Get(key)
+	got, err := db.Quiet().Get(key)
 	f := db.key(key)
 	if err == nil {
 		f.holds = abridge(got)
@@ -99,8 +99,8 @@ type facts struct {
 
 func (db DB) key(key string) facts {
 	f := facts{subject: fmt.Sprintf("key %q", key)}
-	_ = db.Atomically(func(db *engine.DB) error {
-		if kind := db.PeekType(key); kind != engine.TypeNone {
+	_ = db.Quiet().Atomically(func(db *engine.DB) error {
+		if kind := db.Type(key); kind != engine.TypeNone {
 			f.holds, f.ttl = fmt.Sprint("a ", kind), db.TTL(key)
 		}
 		f.removal = db.Why(key)
@@ -111,11 +111,11 @@ func (db DB) key(key string) facts {
 
 func (db DB) field(key, field string) facts {
 	f := facts{subject: fmt.Sprintf("field %q of %q", field, key), holds: "a value"}
-	_ = db.Atomically(func(db *engine.DB) error {
+	_ = db.Quiet().Atomically(func(db *engine.DB) error {
 		if ttls, err := db.HTTL(key, field); err == nil {
 			f.ttl = ttls[0]
 		} else {
-			f.otherType = db.PeekType(key)
+			f.otherType = db.Type(key)
 		}
 		f.removal = db.WhyField(key, field)
 		return nil

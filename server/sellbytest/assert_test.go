@@ -8,7 +8,9 @@ import (
 
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"github.com/sellby-dev/sellby/engine"
 	"github.com/sellby-dev/sellby/server/sellbytest"
 )
 
@@ -90,4 +92,18 @@ func TestDumpShowsEveryType(t *testing.T) {
   "m" 1.5
 `, srv.Dump())
 	assert.Empty(t, srv.DB(1).Dump())
+}
+
+func TestAssertionsAndDumpLeaveNoTrace(t *testing.T) {
+	t.Parallel()
+	srv := sellbytest.Start(t, sellbytest.Frozen())
+	require.NoError(t, srv.Set("k", "v", engine.NoExpiry))
+	srv.Advance(time.Minute)
+	srv.AssertValue(t, "k", "v")
+	srv.AssertMissing(t, "other")
+	assert.Contains(t, srv.Dump(), `"v"`)
+
+	assert.Zero(t, srv.Engine().Stats())
+	object, _ := srv.Object("k")
+	assert.Equal(t, time.Minute, object.Idle)
 }

@@ -14,13 +14,11 @@ import (
 //	  "1234"
 //	"session" hash
 //	  "token" "abc" (expires in 30s)
-//
-// It reads as a client would, so it resets the keys' idle times and counts in INFO's hits.
 func (db DB) Dump() string {
 	var text strings.Builder
-	_ = db.Atomically(func(db *engine.DB) error {
+	_ = db.Quiet().Atomically(func(db *engine.DB) error {
 		for _, key := range slices.Sorted(slices.Values(db.Keys("*"))) {
-			fmt.Fprintf(&text, "%q %v%s\n", key, db.PeekType(key), expiryNote(db.TTL(key)))
+			fmt.Fprintf(&text, "%q %v%s\n", key, db.Type(key), expiryNote(db.TTL(key)))
 			for _, line := range elements(db, key) {
 				fmt.Fprintf(&text, "  %s\n", line)
 			}
@@ -40,7 +38,7 @@ func expiryNote(ttl engine.TTL) string {
 // elements describes a key's value, a line for each element. No read can fail, since its type is known.
 func elements(db *engine.DB, key string) []string {
 	quote := func(s string) string { return fmt.Sprintf("%q", s) }
-	switch db.PeekType(key) {
+	switch db.Type(key) {
 	case engine.TypeHash:
 		pairs, _ := db.HGetAll(key)
 		return slices.Sorted(slices.Values(each(pairs, func(p engine.Pair) string {

@@ -219,7 +219,7 @@ func (r *waitingRoom) serve(tx *engine.Tx) {
 		q := r.ready[0]
 		r.ready, q.ready = r.ready[1:], false
 		for place := q.waiters.Front(); place != nil; {
-			w, kind := place.Value.(*waiter), tx.DB(q.db).PeekType(q.key)
+			w, kind := place.Value.(*waiter), tx.DB(q.db).Quiet().Type(q.key)
 			if kind == engine.TypeNone && q.onAnyType == 0 {
 				break
 			}

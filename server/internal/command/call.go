@@ -68,19 +68,17 @@ func (c *call) done() error {
 }
 
 // doneOn is done for a command in which Redis reads the key, and checks its type, before the arguments.
-func (c *call) doneOn(key string, want engine.Type) error {
-	return c.doneAfterType((*engine.DB).Type, key, want)
-}
+func (c *call) doneOn(key string, want engine.Type) error { return c.doneAfterType(c.db, key, want) }
 
 // doneOnWritten is doneOn for a key that the command writes, whose absence is no miss.
 func (c *call) doneOnWritten(key string, want engine.Type) error {
-	return c.doneAfterType((*engine.DB).PeekType, key, want)
+	return c.doneAfterType(c.db.Quiet(), key, want)
 }
 
-func (c *call) doneAfterType(typeOf func(*engine.DB, string) engine.Type, key string, want engine.Type) error {
+func (c *call) doneAfterType(db *engine.DB, key string, want engine.Type) error {
 	err := c.done()
 	if err != nil {
-		if t := typeOf(c.db, key); t != want && t != engine.TypeNone {
+		if t := db.Type(key); t != want && t != engine.TypeNone {
 			return engine.ErrWrongType
 		}
 	}

@@ -43,8 +43,8 @@ type geoSearch struct {
 func (s *geoSearch) fromMember() {
 	s.query.Member, s.query.FromMember = s.next(), true
 	// Redis reports a missing member before it reads on.
-	if s.db.PeekType(s.key) == engine.TypeSortedSet {
-		if _, err := s.db.ZScore(s.key, s.query.Member); err != nil {
+	if db := s.db.Quiet(); db.Type(s.key) == engine.TypeSortedSet {
+		if _, err := db.ZScore(s.key, s.query.Member); err != nil {
 			s.fail(engine.ErrNoSuchPlace)
 		}
 	}
@@ -172,7 +172,7 @@ func georadius(c *call) error {
 
 func georadiusbymember(c *call) error {
 	s := geoSearch{call: c, key: c.next()}
-	if s.fromMember(); c.db.PeekType(s.key) == engine.TypeNone {
+	if s.fromMember(); c.db.Quiet().Type(s.key) == engine.TypeNone {
 		c.take(2, nil) // Redis does not read the radius for a missing key
 	} else {
 		s.byRadius()

@@ -32,7 +32,7 @@ func rpushx(c *call) error { return c.count(c.db.RPushX(c.next(), c.rest()...)) 
 // position reads an index into a list. Redis does not read it for a missing or wrong key.
 func (c *call) position(key string) int {
 	position := c.int()
-	if c.err != nil && c.db.PeekType(key) != engine.TypeList {
+	if c.err != nil && c.db.Quiet().Type(key) != engine.TypeList {
 		c.err = nil
 	}
 	return position

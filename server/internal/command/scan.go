@@ -21,7 +21,8 @@ func (c *call) scanArgs(key string, of engine.Type) (a scanArgs) {
 	if a.cursor, err = strconv.ParseUint(strings.TrimPrefix(c.next(), "+"), 10, 64); err != nil {
 		c.fail(failure("ERR invalid cursor"))
 	}
-	if c.err == nil && of != engine.TypeNone && c.db.PeekType(key) != of {
+	inKey := c.err == nil && of != engine.TypeNone
+	if inKey && c.db.Quiet().Type(key) != of {
 		c.rest() // Redis answers for a missing or wrong key without reading the options
 	}
 	for c.more() {
@@ -42,6 +43,9 @@ func (c *call) scanArgs(key string, of engine.Type) (a scanArgs) {
 		default:
 			c.fail(errSyntax)
 		}
+	}
+	if inKey && c.err != nil {
+		c.db.Type(key) // Redis has counted the hit by now
 	}
 	return a
 }

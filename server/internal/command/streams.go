@@ -48,7 +48,7 @@ func (c *call) entryOutcomes(outcomes []engine.EntryOutcome, err error) error {
 
 // hasStream reports whether a key exists, for a command in which Redis looks at that before the arguments.
 func (c *call) hasStream(key string) bool {
-	t := c.db.PeekType(key)
+	t := c.db.Quiet().Type(key)
 	if t != engine.TypeStream && t != engine.TypeNone {
 		c.fail(engine.ErrWrongType)
 	}
@@ -236,10 +236,10 @@ func (c *call) streamRange(read rangeReader, key string, from, to engine.StreamI
 	if err := c.done(); err != nil {
 		return err
 	}
+	entries, err := read(key, from, to, count)
 	if none && c.hasStream(key) {
 		c.w.NullArray()
 		return nil
 	}
-	entries, err := read(key, from, to, count)
 	return array(c, entries, err, c.streamEntry)
 }

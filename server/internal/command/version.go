@@ -35,7 +35,7 @@ func ParseVersion(s string) (Version, error) {
 	parts := strings.Split(strings.TrimLeft(s, "vV")+".0", ".")
 	i := slices.IndexFunc(personas, func(v Version) bool { return v.String() == parts[0]+"."+parts[1] })
 	if i < 0 {
-		return 0, fmt.Errorf("unknown Redis version %q: want one of %v", s, personas)
+		return 0, fmt.Errorf("unknown Redis version %q: want one of %s", s, strings.Trim(fmt.Sprint(personas), "[]"))
 	}
 	return personas[i], nil
 }

@@ -94,7 +94,7 @@ func zscan(c *call) error {
 		return err
 	}
 	appendScore := number.AppendFloat
-	if c.db.PeekEncoding(key) == "skiplist" {
+	if object, _ := c.db.Quiet().Object(key); object.Encoding == "skiplist" {
 		appendScore = number.AppendFullFloat // as Redis does, in this command alone
 	}
 	members, next, err := c.db.ZScan(key, a.cursor, a.ScanOptions)
