@@ -73,7 +73,7 @@ func TestCasesByAddress(t *testing.T) {
 func loadFiles(t *testing.T, pattern string) (files []*transcript.File) {
 	paths, err := filepath.Glob(pattern)
 	require.NoError(t, err)
-	require.NotEmpty(t, paths)
+	require.NotEmpty(t, paths, "no file matches %s in the folder conformance", pattern)
 	for _, path := range paths {
 		f, err := transcript.Load(path)
 		require.NoError(t, err)
