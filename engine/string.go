@@ -11,7 +11,18 @@ func (db *DB) Get(key string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return db.result(it.Value()), nil
+	return db.stringValue(it), nil
+}
+
+// LongString is the length from which [DB.Get] and its like return a value that is
+// neither copied nor lent. The key gets a copy instead, if it is changed in place.
+const LongString = 128 << 10
+
+func (db *DB) stringValue(it item) string {
+	if value := it.Value(); len(value) < LongString {
+		return db.result(value)
+	}
+	return it.Snapshot()
 }
 
 // readString is read for commands to which a missing key is ErrNotFound.
@@ -41,7 +52,7 @@ func (db *DB) GetEx(key string, expiry Expiry) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	value := db.result(it.Value())
+	value := db.stringValue(it)
 	ks.renew(it, expiry, d)
 	return value, nil
 }
@@ -54,7 +65,7 @@ func (db *DB) GetDel(key string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	value := db.result(it.Value())
+	value := db.stringValue(it)
 	ks.delete(it, CauseDeleted)
 	return value, nil
 }
@@ -67,7 +78,7 @@ func (db *DB) MGet(keys ...string) []Value {
 	for _, key := range keys {
 		var v Value
 		if it, _ := ks.read(key, TypeString); it.Exists() {
-			v = Value{db.result(it.Value()), true}
+			v = Value{db.stringValue(it), true}
 		}
 		values = append(values, v)
 	}

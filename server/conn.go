@@ -18,8 +18,8 @@ import (
 // A transport is what a connection can do beyond [net.Conn].
 type transport interface {
 	io.Reader
-	// TryWrite writes as much as it can without waiting.
-	TryWrite(p []byte) int
+	// TryWrite writes as much as it can without waiting. With more, it may hold the end back for the next write.
+	TryWrite(p []byte, more bool) int
 	// PeerClosed reports whether the other end is known to be closed.
 	PeerClosed() bool
 	// Dwell says that the reader may not pause for a while.
@@ -29,13 +29,14 @@ type transport interface {
 // opaque is the transport of a connection, such as one with TLS, that offers nothing more.
 type opaque struct{ net.Conn }
 
-func (opaque) TryWrite([]byte) int { return 0 }
-func (opaque) PeerClosed() bool    { return false }
-func (opaque) Dwell()              {}
+func (opaque) TryWrite([]byte, bool) int { return 0 }
+func (opaque) PeerClosed() bool          { return false }
+func (opaque) Dwell()                    {}
 
 type inMemory struct{ *pipe.Conn }
 
-func (inMemory) Dwell() {}
+func (c inMemory) TryWrite(p []byte, _ bool) int { return c.Conn.TryWrite(p) }
+func (inMemory) Dwell()                          {}
 
 // A conn is a client's connection. One goroutine reads from it and runs its
 // commands. That goroutine never waits to write, and goes on reading while a

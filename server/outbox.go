@@ -2,6 +2,7 @@ package server
 
 import (
 	"sync"
+	"unsafe"
 
 	"github.com/sellby-dev/sellby/server/resp"
 )
@@ -15,6 +16,12 @@ const (
 	maxKeptBuffer = 2 << 20
 )
 
+// A parcel is output that is written by itself.
+type parcel struct {
+	bytes    []byte
+	borrowed bool // so its memory must not be used again
+}
+
 // An outbox holds a connection's unsent output. Nobody who adds to it waits
 // for the client: what the connection does not take at once is left to a
 // goroutine that lives only until it has caught up.
@@ -22,7 +29,7 @@ type outbox struct {
 	conn *conn
 
 	mu      sync.Mutex
-	backlog [][]byte // full buffers, which go before pending
+	backlog []parcel // which goes before pending
 	pending []byte
 	spare   []byte
 	unsent  int  // bytes, with those being written
@@ -50,13 +57,22 @@ func (o *outbox) Queue(replies []byte) []byte {
 	return reusable(replies)
 }
 
+func (o *outbox) QueueText(text string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.admit(len(text), resp.MaxUnsent) {
+		o.seal()
+		o.backlog = append(o.backlog, parcel{unsafe.Slice(unsafe.StringData(text), len(text)), true})
+	}
+}
+
 func (o *outbox) Push(kind resp.Kind, message []byte) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.admit(len(message), maxUnsentPushes) {
 		o.pending = append(append(o.pending, byte(kind)), message[1:]...)
 		if !o.sending {
-			o.sendInBackground(nil, 0)
+			o.sendInBackground(parcel{}, 0)
 		}
 	}
 }
@@ -78,11 +94,18 @@ func (o *outbox) admit(size, limit int) bool {
 		return false
 	}
 	// Growing one buffer would copy all of a backlog again and again, with the engine locked.
-	if len(o.pending) > 0 && len(o.pending)+size > maxKeptBuffer/2 {
-		o.backlog, o.pending = append(o.backlog, o.pending), nil
+	if len(o.pending)+size > maxKeptBuffer/2 {
+		o.seal()
 	}
 	o.unsent += size
 	return true
+}
+
+// seal moves what is pending to the backlog.
+func (o *outbox) seal() {
+	if len(o.pending) > 0 {
+		o.backlog, o.pending = append(o.backlog, parcel{bytes: o.pending}), nil
+	}
 }
 
 func (o *outbox) abandon() { o.stopped, o.backlog, o.pending = true, nil, nil }
@@ -93,29 +116,34 @@ func (o *outbox) empty() bool { return len(o.backlog)+len(o.pending) == 0 }
 func (o *outbox) flush() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.sending || o.empty() {
+	if o.sending {
 		return
 	}
 	o.sending = true
-	buf := o.take()
-	if sent := o.write(buf, 0, o.conn.transport.TryWrite); sent < len(buf) || !o.empty() {
-		o.sendInBackground(buf, sent)
-	} else {
-		o.sending = false
+	for left := len(o.backlog) + 1; left > 0 && !o.empty(); left-- {
+		p := o.take()
+		more := !o.empty()
+		if sent := o.write(p, 0, func(b []byte) int { return o.conn.transport.TryWrite(b, more) }); sent < len(p.bytes) {
+			o.sendInBackground(p, sent)
+			return
+		}
+	}
+	if o.sending = false; !o.empty() { // others have pushed meanwhile
+		o.sendInBackground(parcel{}, 0)
 	}
 }
 
-// sendInBackground writes what is not yet sent of buf, and then all that is queued.
-func (o *outbox) sendInBackground(buf []byte, sent int) {
+// sendInBackground writes what is not yet sent of p, and then all that is queued.
+func (o *outbox) sendInBackground(p parcel, sent int) {
 	o.sending = true
 	o.senders.Go(func() {
 		o.mu.Lock()
 		defer o.mu.Unlock()
-		for ; sent < len(buf) || !o.empty(); sent = len(buf) {
-			if sent == len(buf) {
-				buf, sent = o.take(), 0
+		for ; sent < len(p.bytes) || !o.empty(); sent = len(p.bytes) {
+			if sent == len(p.bytes) {
+				p, sent = o.take(), 0
 			}
-			if o.write(buf, sent, o.writeAll) < len(buf) {
+			if o.write(p, sent, o.writeAll) < len(p.bytes) {
 				o.abandon()
 				o.conn.Abort()
 			}
@@ -129,22 +157,22 @@ func (o *outbox) writeAll(p []byte) int {
 	return n
 }
 
-func (o *outbox) take() (buf []byte) {
+func (o *outbox) take() (p parcel) {
 	if len(o.backlog) > 0 {
-		buf, o.backlog[0], o.backlog = o.backlog[0], nil, o.backlog[1:]
+		p, o.backlog[0], o.backlog = o.backlog[0], parcel{}, o.backlog[1:]
 	} else {
-		buf, o.pending, o.spare = o.pending, o.spare, nil
+		p.bytes, o.pending, o.spare = o.pending, o.spare, nil
 	}
-	return buf
+	return p
 }
 
-// write unlocks the outbox while it writes buf from an offset, and returns the offset that it reached.
-func (o *outbox) write(buf []byte, from int, write func([]byte) int) (to int) {
+// write unlocks the outbox while it writes p from an offset, and returns the offset that it reached.
+func (o *outbox) write(p parcel, from int, write func([]byte) int) (to int) {
 	o.mu.Unlock()
-	n := write(buf[from:])
+	n := write(p.bytes[from:])
 	o.mu.Lock()
-	if o.unsent -= n; from+n == len(buf) {
-		o.spare = reusable(buf)
+	if o.unsent -= n; from+n == len(p.bytes) && !p.borrowed {
+		o.spare = reusable(p.bytes)
 	}
 	return from + n
 }

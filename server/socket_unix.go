@@ -16,6 +16,7 @@ type socket struct {
 	// The read and the write in progress. Keeping them here spares a closure for each.
 	in, out      []byte
 	got, written int
+	more         bool
 	readErr      error
 	read, write  func(fd uintptr) bool
 
@@ -43,7 +44,7 @@ func socketTransport(nc net.Conn) transport {
 		return true
 	}
 	s.write = func(fd uintptr) bool {
-		s.written, _ = write(fd, s.out)
+		s.written, _ = write(fd, s.out, s.more)
 		return true
 	}
 	return s
@@ -70,8 +71,8 @@ func (s *socket) Read(p []byte) (int, error) {
 
 func (s *socket) Dwell() { s.monitor.alert() }
 
-func (s *socket) TryWrite(p []byte) int {
-	s.out, s.written = p, 0
+func (s *socket) TryWrite(p []byte, more bool) int {
+	s.out, s.more, s.written = p, more, 0
 	_ = s.raw.Write(s.write) // the blocking write that follows a short one reports any error
 	s.out = nil
 	return max(s.written, 0)

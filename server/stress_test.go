@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"errors"
+	"io"
 	"net"
 	"strconv"
 	"strings"
@@ -72,11 +73,30 @@ func TestLargeRepliesDoNotMix(t *testing.T) {
 	}
 	for range 3 {
 		for key, c := range clients {
-			c.send("GET " + key + "\r\n")
+			c.send("MGET " + key + "\r\n")
 		}
 		for key, c := range clients {
 			require.Equal(t, 5<<20, strings.Count(c.read(), key))
 		}
+	}
+}
+
+// A long string is sent from where it lies, while later commands change it.
+func TestALongValueIsSentAsItWasRead(t *testing.T) {
+	for name, start := range map[string]func(*testing.T, server.Config) *testServer{"TCP": start, "memory": startInMemory} {
+		t.Run(name, func(t *testing.T) {
+			c := start(t, server.Config{}).connect()
+			c.send(encode("SET", "k", megabyte) + "GET k\r\nSETRANGE k 0 a\r\nMULTI\r\nGETEX k\r\nSETRANGE k 0 b\r\nEXEC\r\n" +
+				encode("EVAL", "return redis.call('GET', 'k')", "0") + "COPY k twin\r\nGETDEL k\r\n")
+			rest := megabyte[1:]
+			for i, want := range []string{"OK", megabyte, "1048576", "OK", "QUEUED", "QUEUED", "a" + rest + " 1048576", "b" + rest, "1", "b" + rest} {
+				require.True(t, c.read() == want, "reply %d", i)
+			}
+			c.ask("SELLBY FAULT DROP AFTER")
+			c.send("GET twin\r\n")
+			sent, _ := io.ReadAll(c)
+			assert.Zero(t, len(sent), "of a reply that is to be lost")
+		})
 	}
 }
 

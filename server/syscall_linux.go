@@ -1,3 +1,5 @@
+//go:build amd64 || arm64
+
 package server
 
 import (
@@ -10,11 +12,17 @@ import (
 // A call on a non-blocking socket cannot wait, so these do not tell Go's scheduler of it.
 // Being told, it wakes its monitor thread, which costs about a tenth of the server's CPU.
 
-func read(fd uintptr, p []byte) (int, error)  { return transfer(syscall.SYS_READ, fd, p) }
-func write(fd uintptr, p []byte) (int, error) { return transfer(syscall.SYS_WRITE, fd, p) }
+func read(fd uintptr, p []byte) (int, error) { return transfer(syscall.SYS_RECVFROM, fd, p, 0) }
 
-func transfer(call, fd uintptr, p []byte) (int, error) {
-	n, _, errno := syscall.RawSyscall(call, fd, uintptr(unsafe.Pointer(unsafe.SliceData(p))), uintptr(len(p)))
+func write(fd uintptr, p []byte, more bool) (int, error) {
+	if more {
+		return transfer(syscall.SYS_SENDTO, fd, p, syscall.MSG_NOSIGNAL|syscall.MSG_MORE)
+	}
+	return transfer(syscall.SYS_SENDTO, fd, p, syscall.MSG_NOSIGNAL)
+}
+
+func transfer(call, fd uintptr, p []byte, flags uintptr) (int, error) {
+	n, _, errno := syscall.RawSyscall6(call, fd, uintptr(unsafe.Pointer(unsafe.SliceData(p))), uintptr(len(p)), flags, 0, 0)
 	if errno != 0 {
 		return -1, errno
 	}

@@ -65,6 +65,15 @@ func (w *Writer) Bulk(s string) {
 	w.Buf = redcon.AppendBulkString(w.Buf, s)
 }
 
+// BulkAround writes what surrounds a string of a length. In between it calls send, which must send Buf and then the string.
+func (w *Writer) BulkAround(length int, send func()) {
+	at := len(w.Buf)
+	w.Int(length)
+	w.Buf[at] = byte(Bulk)
+	send()
+	w.Buf = append(w.Buf, "\r\n"...)
+}
+
 // Bulks writes an array of strings, which is also the form of a command.
 func (w *Writer) Bulks(texts ...string) {
 	w.Array(len(texts))

@@ -36,7 +36,7 @@ func (s *Session) dispatchWithFaults(cmd *command, words []string) (consumed boo
 	case f.Drop == 0:
 		s.perform(cmd, words)
 	default:
-		if f.Drop == fault.DropAfter {
+		if s.closing.Store(true); f.Drop == fault.DropAfter {
 			s.perform(cmd, words)
 		}
 		s.w.Buf, s.pushes = s.w.Buf[:replies], nil

@@ -73,6 +73,8 @@ func (p *testPeer) Queue(replies []byte) []byte {
 	return replies[:0]
 }
 
+func (p *testPeer) QueueText(text string) { p.output = append(p.output, text...) }
+
 func (p *testPeer) Push(kind resp.Kind, message []byte) {
 	p.output = append(append(p.output, byte(kind)), message[1:]...)
 }

@@ -37,6 +37,20 @@ func (c *call) bulk(s string, err error) error {
 	return c.orNull(err)
 }
 
+// stringValue is bulk for the value of a string key. A long one goes to the client without
+// a copy, unless so much is unsent that only copying would hold its pipeline back.
+func (c *call) stringValue(s string, err error) error {
+	const keepingUp = 32 << 20
+	if len(s) < engine.LongString || c.peer == nil || c.closing.Load() || c.peer.Unsent() > keepingUp {
+		return c.bulk(s, err)
+	}
+	c.w.BulkAround(len(s), func() {
+		c.queueReplies()
+		c.peer.QueueText(s)
+	})
+	return nil
+}
+
 // double writes nil for ErrNotFound.
 func (c *call) double(f float64, err error) error {
 	if err == nil {

@@ -19,6 +19,8 @@ type Peer interface {
 	// Queue takes over a buffer of replies, which the connection sends when Run
 	// returns or it is woken, and gives an empty buffer back.
 	Queue(replies []byte) []byte
+	// QueueText is Queue for a part of a reply that never changes, and so needs no copy.
+	QueueText(text string)
 	// Push queues a copy of a message, with another first byte, and sees to its sending.
 	Push(kind resp.Kind, message []byte)
 	// Unsent returns the number of bytes queued.

@@ -39,8 +39,8 @@ func init() {
 	})
 }
 
-func get(c *call) error          { return c.bulk(c.db.Get(c.next())) }
-func getdel(c *call) error       { return c.bulk(c.db.GetDel(c.next())) }
+func get(c *call) error          { return c.stringValue(c.db.Get(c.next())) }
+func getdel(c *call) error       { return c.stringValue(c.db.GetDel(c.next())) }
 func mget(c *call) error         { return c.values(c.db.MGet(c.rest()...), nil) }
 func strlen(c *call) error       { return c.count(c.db.StrLen(c.next())) }
 func digest(c *call) error       { return c.bulk(c.db.Digest(c.next())) }
@@ -65,7 +65,7 @@ func getex(c *call) error {
 		}
 		return c.err
 	}
-	return c.bulk(c.db.GetEx(key, expiry))
+	return c.stringValue(c.db.GetEx(key, expiry))
 }
 
 func getrange(c *call) error {
