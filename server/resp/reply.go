@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"strconv"
+	"math"
 	"strings"
+
+	"github.com/sellby-dev/sellby/engine/number"
 )
 
 // A Token is a reply without its elements.
@@ -33,7 +35,7 @@ func NextToken(b []byte) (t Token, size int, err error) {
 	case Status, Error, Integer, Null, Double, Boolean, BigNumber:
 		return t, size, nil
 	case Bulk, Verbatim, Array, Map, Set, Push:
-		if n, err := strconv.ParseInt(t.Text, 10, 32); err == nil && n >= -1 {
+		if n, ok := number.ParseInt(t.Text); ok && -1 <= n && n <= math.MaxInt32 {
 			t, size = sized(t.Kind, int(n), b, size)
 			return t, size, nil
 		}

@@ -29,11 +29,7 @@ type batch struct {
 	words    []string
 	keys     []string // the first of each request that has any
 	flags    flags    // of those requests together
-	// A pipeline tends to repeat a few commands, so lookups are remembered, by a cheap hash of the name.
-	recent [8]struct {
-		name []byte
-		cmd  *command
-	}
+	recent   recentCommands
 }
 
 // read takes up to limit whole commands. It reports a bad frame only once no good one precedes it.
@@ -45,7 +41,7 @@ func (b *batch) read(input *resp.Framer, version Version, limit int) (err error)
 			break
 		}
 		words := all[first:]
-		cmd := b.find(version, words)
+		cmd := b.recent.find(version, words)
 		requests = append(requests, request{cmd, words, start})
 		if cmd != nil && cmd.keys.step > 0 && cmd.keys.first < len(words) {
 			keys, seen = append(keys, words[cmd.keys.first]), seen|cmd.flags
@@ -57,22 +53,6 @@ func (b *batch) read(input *resp.Framer, version Version, limit int) (err error)
 		return nil
 	}
 	return err
-}
-
-func (b *batch) find(version Version, words []string) *command {
-	name := words[0]
-	if name == "" {
-		return nil
-	}
-	recent := &b.recent[(len(name)+int(name[0]>>1))%len(b.recent)]
-	if string(recent.name) == name {
-		return recent.cmd
-	}
-	cmd := find(version, words)
-	if cmd != nil && cmd.nameWords == 1 && cmd.subcommands == nil {
-		recent.name, recent.cmd = append(recent.name[:0], name...), cmd
-	}
-	return cmd
 }
 
 // Run executes a batch of the commands in input and queues their replies. It

@@ -12,6 +12,7 @@ const maxKeptReply = 64 << 10
 // A scriptRun is the script or function that is running, and its [script.Host].
 type scriptRun struct {
 	session Session // that runs its commands
+	recent  recentCommands
 
 	// These do not change while the gate is open, so other clients may read them then.
 	program    *script.Program
@@ -83,7 +84,7 @@ const errUnknownInScript failure = "ERR Unknown Redis command called from script
 
 func (r *scriptRun) command(words []string) (*command, error) {
 	h := r.session.hub
-	switch cmd := find(h.version, words); {
+	switch cmd := r.recent.find(h.version, words); {
 	case cmd == nil || cmd.subcommands != nil && len(words) > 1:
 		return nil, errUnknownInScript
 	case h.wellFormed(cmd, words) != nil:
@@ -111,11 +112,11 @@ func (r *scriptRun) Call(words []string, resp3 bool) ([]byte, error) {
 }
 
 func (r *scriptRun) admit(cmd *command, words []string) error {
-	h, mayReplicate := r.session.hub, cmd.is(write) || cmd.name == "publish" || cmd.name == "spublish" || cmd.name == "pfcount"
+	h := r.session.hub
 	switch {
 	case cmd.is(noScript):
 		return failure("ERR This Redis command is not allowed from script")
-	case r.readOnly && mayReplicate:
+	case r.readOnly && (cmd.is(write) || cmd.name == "publish" || cmd.name == "spublish" || cmd.name == "pfcount"):
 		return failure("ERR Write commands are not allowed from read-only scripts.")
 	case h.replica && cmd.is(write):
 		return errReadOnly
