@@ -106,7 +106,7 @@ func (d *jsonDecoder) skip(prefix string) bool {
 
 func (d *jsonDecoder) scan() string {
 	d.Spend(8)
-	for strings.IndexByte(" \t\r\n", d.peek(d.at)) >= 0 {
+	for b := d.peek(d.at); b == ' ' || b == '\t' || b == '\r' || b == '\n'; b = d.peek(d.at) {
 		d.at++
 	}
 	d.start = d.at
@@ -114,13 +114,15 @@ func (d *jsonDecoder) scan() string {
 	return d.kind
 }
 
-var punctuation = [...]string{"T_OBJ_BEGIN", "T_OBJ_END", "T_ARR_BEGIN", "T_ARR_END", "T_COLON", "T_COMMA", "T_END"}
+var punctuation = [256]string{
+	'{': "T_OBJ_BEGIN", '}': "T_OBJ_END", '[': "T_ARR_BEGIN", ']': "T_ARR_END", ':': "T_COLON", ',': "T_COMMA", 0: "T_END",
+}
 
 func (d *jsonDecoder) token() (string, lua.LValue) {
-	switch i := strings.IndexByte("{}[]:,\x00", d.peek(d.at)); {
-	case i >= 0:
+	switch kind := punctuation[d.peek(d.at)]; {
+	case kind != "":
 		d.at = min(d.at+1, len(d.input))
-		return punctuation[i], nil
+		return kind, nil
 	case d.skip(`"`):
 		return d.text()
 	case d.skip("true"):
@@ -152,7 +154,7 @@ func (d *jsonDecoder) number() (string, lua.LValue) {
 		return "invalid number", nil
 	}
 	digits := rest
-	if end := strings.IndexAny(rest, ",]} \n"); end >= 0 {
+	if end := strings.IndexFunc(rest, func(r rune) bool { return r <= ' ' || r == ',' || r == ']' || r == '}' }); end >= 0 {
 		digits = rest[:end]
 	}
 	n, ok := lua51.ParseNumber(digits)

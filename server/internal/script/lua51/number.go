@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sellby-dev/sellby/engine/number"
 )
 
 // Spaces are the bytes that C takes for white space.
@@ -61,6 +63,9 @@ func AppendNumber(dst []byte, f float64, precision int) []byte {
 
 // ParseNumber accepts what C's strtod reads whole.
 func ParseNumber(s string) (float64, bool) {
+	if n, ok := number.ParseInt(s); ok {
+		return float64(n), true
+	}
 	digits := s
 	if s != "" && (s[0] == '-' || s[0] == '+') {
 		digits = s[1:]

@@ -115,23 +115,46 @@ func (t *Table) rehash(newKey lua.LValue) {
 	t.resize(size, entries-elements)
 }
 
+// A part that starts to grow gets memory for this many at once, and is then resized in place.
+const smallPart = 4
+
 func (t *Table) growArray(size int) {
-	t.array = slices.Grow(t.array, max(0, size-len(t.array)))
+	if size > cap(t.array) {
+		t.array = append(make([]lua.LValue, 0, max(size, smallPart)), t.array...)
+	}
 	for len(t.array) < size {
 		t.array = append(t.array, lua.LNil)
 	}
 }
 
+// emptySlots replaces the hash part with an empty one that has room for some entries.
+func (t *Table) emptySlots(entries int) {
+	switch size := 1 << bits.Len(uint(entries-1)); {
+	case entries == 0:
+		t.slots = nil
+	case size <= smallPart && cap(t.slots) == smallPart:
+		t.slots = t.slots[:size]
+	case t.slots == nil:
+		t.slots = make([]slot, size)
+	default:
+		t.slots = make([]slot, size, max(size, smallPart))
+	}
+	for i := range t.slots {
+		t.slots[i] = slot{nil, lua.LNil, noSlot}
+	}
+	t.free = len(t.slots)
+}
+
 func (t *Table) resize(elements, entries int) {
 	t.growArray(elements)
 	oldSlots, cutOff := t.slots, t.array[elements:]
-	if t.array, t.slots = t.array[:elements], nil; len(cutOff) > 0 {
+	if cap(oldSlots) == smallPart {
+		oldSlots = append(make([]slot, 0, smallPart), oldSlots...)
+	}
+	if t.array = t.array[:elements]; len(cutOff) > 0 {
 		t.array = slices.Clone(t.array)
 	}
-	if entries > 0 {
-		t.slots = slices.Repeat([]slot{{nil, lua.LNil, noSlot}}, 1<<bits.Len(uint(entries-1)))
-	}
-	t.free = len(t.slots)
+	t.emptySlots(entries)
 	for i, v := range cutOff {
 		if v != lua.LNil {
 			t.SetAt(elements+i+1, v)

@@ -37,6 +37,10 @@ func format(c call) int {
 }
 
 func (d *directive) read(c call, s string) (rest string) {
+	if s != "" && isLetter(s[0]) {
+		d.precision = -1
+		return s
+	}
 	rest = strings.TrimLeft(s, "-+ #0")
 	if d.flags = s[:len(s)-len(rest)]; len(d.flags) > 5 {
 		c.Fail("invalid format (repeated flags)")
