@@ -6,6 +6,7 @@ require (
 	github.com/go-analyze/charts v0.6.4
 	github.com/google/btree v1.1.3
 	github.com/redis/go-redis/v9 v9.24.1
+	github.com/segmentio/asm v1.2.1
 	github.com/sigurn/crc16 v0.0.0-20211026045750-20ab5afb07e3
 	github.com/spf13/cobra v1.10.2
 	github.com/spf13/pflag v1.1.0

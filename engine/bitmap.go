@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 	"unsafe"
@@ -40,44 +41,28 @@ func (b bitmap) word(index int64) uint64 {
 	return binary.BigEndian.Uint64(padded[:])
 }
 
-// setWord is the inverse of word. It drops the bytes past the end.
-func (b bitmap) setWord(index int64, word uint64) {
-	if index+8 <= int64(len(b)) {
-		binary.BigEndian.PutUint64(b[index:], word)
-		return
-	}
-	var padded [8]byte
-	binary.BigEndian.PutUint64(padded[:], word)
-	copy(b[index:], padded[:])
-}
-
-// A block is as many bytes as one turn of a loop takes, since the compiler unrolls no loop.
-type block [blockSize]byte
-
-const blockSize = 32
-
-// word returns eight bytes, in the processor's order.
-func (b *block) word(at int) uint64 { return binary.NativeEndian.Uint64(b[at:]) }
-
-// blocks returns a view of all but the last few bytes.
-func (b bitmap) blocks() []block {
-	if len(b) < blockSize {
-		return nil
-	}
-	return unsafe.Slice((*block)(b), len(b)/blockSize)
-}
-
 // count returns the number of bits that are set.
 func (b bitmap) count() (n int64) {
-	blocks := b.blocks()
-	for i := range blocks {
-		x := &blocks[i]
-		n += int64(bits.OnesCount64(x.word(0)) + bits.OnesCount64(x.word(8)) + bits.OnesCount64(x.word(16)) + bits.OnesCount64(x.word(24)))
+	for ; len(b) >= 32; b = b[32:] { // the compiler unrolls no loop
+		count := func(at int) int { return bits.OnesCount64(binary.NativeEndian.Uint64(b[at:32])) }
+		n += int64(count(0) + count(8) + count(16) + count(24))
 	}
-	for _, last := range b[len(blocks)*blockSize:] {
+	for _, last := range b {
 		n += int64(bits.OnesCount8(last))
 	}
 	return n
+}
+
+// skipRun passes over most of the bytes, from an index and before an end, that are all fill.
+func (b bitmap) skipRun(fill byte, index, end int64) int64 {
+	run := allZeros
+	if fill != 0 {
+		run = allOnes
+	}
+	for index+pieceSize <= end && bytes.Equal(b[index:][:pieceSize], run) {
+		index += pieceSize
+	}
+	return index
 }
 
 // within keeps those bits of the word that starts at an offset that lie in a half-open range.
@@ -194,7 +179,7 @@ func (db *DB) BitPos(key string, on bool, part BitRange) (int64, error) {
 		flip = ^flip
 	}
 	from, to := part.resolve(len(b))
-	for offset := from &^ 7; offset < to; offset += 64 {
+	for offset := 8 * b.skipRun(byte(flip), from>>3, to>>3); offset < to; offset += 64 {
 		if word := within(b.word(offset>>3)^flip, offset, from, to); word != 0 {
 			return offset + int64(bits.LeadingZeros64(word)), nil
 		}

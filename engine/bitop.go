@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"bytes"
 	"crypto/subtle"
-	"encoding/binary"
 	"slices"
+
+	"github.com/segmentio/asm/mem"
 )
 
 // A BitOperator combines strings bit by bit.
@@ -48,94 +50,70 @@ const pieceSize = 4096
 
 // apply fills result, which is as long as the longest source. inPlace says that it is one of them.
 func (op BitOperator) apply(result bitmap, sources []bitmap, inPlace bool) {
-	var aside [pieceSize]byte
+	spare := make(bitmap, 3*min(len(result), pieceSize))
 	pieces := make([]bitmap, len(sources))
 	for from := 0; from < len(result); from += pieceSize {
 		to := min(from+pieceSize, len(result))
 		for i, source := range sources {
 			pieces[i] = source[min(from, len(source)):min(to, len(source))]
 		}
-		if inPlace {
-			op.combine(aside[:to-from], pieces)
-			copy(result[from:to], aside[:])
+		if size := to - from; inPlace {
+			op.combine(spare[:size], pieces, spare[size:])
+			copy(result[from:to], spare)
 		} else {
-			op.combine(result[from:to], pieces)
+			op.combine(result[from:to], pieces, spare)
 		}
 	}
 }
 
-func (op BitOperator) combine(result bitmap, sources []bitmap) {
+var allZeros, allOnes = make([]byte, pieceSize), bytes.Repeat([]byte{0xff}, pieceSize)
+
+// combine is apply for one piece. It may use a spare bitmap of twice the size.
+func (op BitOperator) combine(result bitmap, sources []bitmap, spare bitmap) {
 	first, others := sources[0], sources[1:]
-	start := func(with bitmap) { clear(result[copy(result, with):]) }
 	switch op {
+	case BitAnd:
+		result.fold(bitmap.and, sources)
+	case BitOr:
+		result.fold(bitmap.or, sources)
+	case BitXor:
+		result.fold(bitmap.xor, sources)
 	case BitNot:
-		start(first)
-		for index := int64(0); index < int64(len(result)); index += 8 {
-			result.setWord(index, ^result.word(index))
-		}
-	case BitDiff1, BitAndOr:
-		start(others[0])
-		result.fold(BitOr, others[1:]...)
-		if op == BitDiff1 {
-			result.fold(BitDiff, first)
-		} else {
-			result.fold(BitAnd, first)
-		}
+		subtle.XORBytes(result, first, allOnes)
+	case BitDiff:
+		result.fold(bitmap.or, others)
+		result.and(first)
+		result.xor(first)
+	case BitDiff1:
+		result.fold(bitmap.or, sources)
+		result.xor(first)
+	case BitAndOr:
+		result.fold(bitmap.or, others)
+		result.and(first)
 	case BitOne:
-		start(first)
-		several, again := make(bitmap, pieceSize)[:len(result)], make(bitmap, pieceSize)[:len(result)]
-		for _, source := range others {
-			copy(again, result)
-			again.fold(BitAnd, source)
-			several.fold(BitOr, again)
-			result.fold(BitOr, source)
-		}
-		result.fold(BitDiff, several)
-	default:
-		start(first)
-		result.fold(op, others...)
+		several, again := spare[:len(result)], spare[len(result):][:len(result)]
+		clear(several)
+		result.fold(func(seen, source bitmap) {
+			copy(again, seen)
+			again.and(source)
+			several.or(again)
+			seen.or(source)
+		}, sources)
+		result.xor(several)
 	}
 }
 
-// fold combines b with each of some bitmaps that are no longer, by BitAnd, BitOr, BitXor or BitDiff.
-func (b bitmap) fold(op BitOperator, others ...bitmap) {
-	for _, other := range others {
-		whole := len(other) - len(other)%blockSize
-		op.foldBlocks(b[:whole], other[:whole])
-		var tail, otherTail block
-		copy(tail[:], b[whole:])
-		copy(otherTail[:], other[whole:])
-		op.foldBlocks(tail[:], otherTail[:])
-		if end := whole + copy(b[whole:], tail[:]); op == BitAnd {
-			clear(b[end:])
-		}
+// fold makes b the first source, and combines it with each of the others. None is longer than b.
+func (b bitmap) fold(combine func(b, other bitmap), sources []bitmap) {
+	clear(b[copy(b, sources[0]):])
+	for _, other := range sources[1:] {
+		combine(b, other)
 	}
 }
 
-func (op BitOperator) foldBlocks(b, other bitmap) {
-	if op == BitXor {
-		subtle.XORBytes(b, b, other)
-		return
-	}
-	// Flipping the bits that go in and come out makes the other two of AND.
-	var flip, flipOther uint64
-	if op != BitAnd {
-		flipOther = ^flipOther
-	}
-	if op == BitOr {
-		flip = ^flip
-	}
-	x, y := b.blocks(), other.blocks()[:len(b)/blockSize]
-	for i := range x {
-		and := func(at int) {
-			binary.NativeEndian.PutUint64(x[i][at:], (x[i].word(at)^flip)&(y[i].word(at)^flipOther)^flip)
-		}
-		and(0)
-		and(8)
-		and(16)
-		and(24)
-	}
-}
+func (b bitmap) and(other bitmap) { clear(b[mem.Mask(b, other):]) }
+func (b bitmap) or(other bitmap)  { mem.Blend(b, other) }
+func (b bitmap) xor(other bitmap) { subtle.XORBytes(b, b, other) }
 
 // BitOp makes a key hold the combination of strings, with no TTL, and returns
 // its length, which is that of the longest. The others are padded with zeros.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -53,5 +54,22 @@ func TestBitOpAndBitCountAgreeWithSingleBits(t *testing.T) {
 		got, err := db.BitCount("result", part)
 		require.NoError(t, err)
 		require.Equal(t, count, got)
+	}
+}
+
+func TestBitPosFindsOneBitAfterLongRuns(t *testing.T) {
+	e := New(Config{})
+	defer e.Close()
+	db, rng := e.DB(0), rand.New(rand.NewPCG(1, 2))
+	near := func() int64 { return max(0, 8*pieceSize*rng.Int64N(4)+rng.Int64N(20)-10) }
+	for range 500 {
+		on, offset, part := rng.IntN(2) == 0, near(), BitRange{Start: near(), End: near(), HasEnd: true, InBits: true}
+		require.NoError(t, db.Set("k", strings.Repeat(map[bool]string{true: "\x00", false: "\xff"}[on], 4*pieceSize), NoExpiry))
+		_, _ = db.SetBit("k", offset, on)
+		got, _ := db.BitPos("k", on, part)
+		if offset < part.Start || offset > part.End {
+			offset = -1
+		}
+		require.Equal(t, offset, got, "%+v", part)
 	}
 }
