@@ -96,6 +96,6 @@ func TestSaturatedSketchHasAPositiveCount(t *testing.T) {
 		for i := range registerCount {
 			u.registers().setRegister(i, rank)
 		}
-		assert.Positive(t, u.Count())
+		assert.Positive(t, unionOf(t, u.dense(Sketch(Empty))).Count())
 	}
 }

@@ -20,15 +20,24 @@ const (
 	maxRankRun    = 4
 )
 
+// shortRuns has the run that each byte stands for, or an empty one if it takes two.
+var shortRuns = func() (runs [256]struct{ rank, length uint8 }) {
+	for b := range uint8(maxShortZeros) {
+		runs[b].length = b + 1
+	}
+	for b := range uint8(rankBit) {
+		runs[rankBit|b].rank, runs[rankBit|b].length = b/maxRankRun+1, b%maxRankRun+1
+	}
+	return runs
+}()
+
 // runAt decodes the run at an offset. One that is cut short has too many registers for any sketch.
 func (s Sketch) runAt(at int) (r run, next int) {
-	switch b := s[at]; {
-	case b&rankBit != 0:
-		return run{b>>2&(maxSparseRank-1) + 1, int(b%maxRankRun) + 1}, at + 1
-	case b&longZerosBit == 0:
-		return run{0, int(b) + 1}, at + 1
+	switch short := shortRuns[s[at]]; {
+	case short.length > 0:
+		return run{short.rank, int(short.length)}, at + 1
 	case at+1 < len(s):
-		return run{0, int(b&^longZerosBit)<<8 + int(s[at+1]) + 1}, at + 2
+		return run{0, int(s[at]&^longZerosBit)<<8 + int(s[at+1]) + 1}, at + 2
 	}
 	return run{0, registerCount + 1}, at + 1
 }
@@ -47,15 +56,27 @@ func (r run) appendTo(dst []byte) []byte {
 	return dst
 }
 
+// seek returns the offsets of the run that holds a register and of the one before, and the former's first register.
+func (s Sketch) seek(index int) (previous, at, first int) {
+	for previous, at = headerSize, headerSize; at < len(s); {
+		length, next := int(shortRuns[s[at]].length), at+1
+		if length == 0 {
+			var long run
+			long, next = s.runAt(at)
+			length = long.length
+		}
+		if first+length > index {
+			break
+		}
+		previous, at, first = at, next, first+length
+	}
+	return previous, at, first
+}
+
 // raiseSparse splits the run that holds a register, or makes the sketch dense if there is no room for that.
 func (s Sketch) raiseSparse(index int, rank uint8) (_ Sketch, changed, ok bool) {
-	previous, first := headerSize, 0
-	for at := headerSize; at < len(s); {
+	if previous, at, first := s.seek(index); at < len(s) {
 		r, next := s.runAt(at)
-		if first+r.length <= index {
-			previous, at, first = at, next, first+r.length
-			continue
-		}
 		if r.rank >= rank {
 			return s, false, true
 		}
@@ -63,10 +84,9 @@ func (s Sketch) raiseSparse(index int, rank uint8) (_ Sketch, changed, ok bool) 
 		split = run{rank, 1}.appendTo(split)
 		split = run{r.rank, first + r.length - index - 1}.appendTo(split)
 		growth := len(split) - (next - at)
-		if rank > maxSparseRank || growth > 0 && len(s)+growth > maxSparseSize || r.length > registerCount {
-			break
+		if rank <= maxSparseRank && (growth <= 0 || len(s)+growth <= maxSparseSize) && r.length <= registerCount {
+			return slices.Replace(s, at, next, split...).coalesce(previous), true, true
 		}
-		return slices.Replace(s, at, next, split...).coalesce(previous), true, true
 	}
 	u := new(Union)
 	if !u.Include(s) {
@@ -101,7 +121,11 @@ func (u *Union) includeSparse(s Sketch) bool {
 			return false
 		}
 		for i := index; r.rank > 0 && i < index+r.length; i++ {
-			u.registers().setRegister(i, max(u.registers().register(i), r.rank))
+			if old := u.registers().register(i); old < r.rank {
+				u.registers().setRegister(i, r.rank)
+				u.raised[old]--
+				u.raised[r.rank]++
+			}
 		}
 		index += r.length
 	}

@@ -25,6 +25,7 @@ func maxOfTens(a, b uint64) uint64 {
 type Union struct {
 	bytes          [MaxSize]byte // laid out as a dense sketch
 	used, hasDense bool
+	raised         [registerMask + 1]int // how sparse sketches have changed the number of registers of each rank
 }
 
 func (u *Union) registers() Sketch { return u.bytes[:] }
@@ -57,14 +58,15 @@ func (u *Union) Include(s Sketch) bool {
 
 // histogram counts the registers of each rank.
 func (u *Union) histogram() (withRank [registerMask + 1]int) {
+	if !u.hasDense {
+		withRank = u.raised
+		withRank[0] += registerCount
+		return withRank
+	}
 	// Neighbours are often equal, so each place in an octet has its own counters, and none waits for the last.
 	var counters [8][registerMask + 1]uint32
 	for i := range octetCount {
 		octet := octetOf(octetAt(&u.bytes, i))
-		if octet == 0 { // as most are in a small sketch
-			withRank[0] += 8
-			continue
-		}
 		counters[0][octet&registerMask]++
 		counters[1][octet>>6&registerMask]++
 		counters[2][octet>>12&registerMask]++
