@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"math"
-	"strings"
 
 	"github.com/sellby-dev/sellby/engine/internal/deque"
 )
@@ -38,16 +37,8 @@ func (db *DB) push(key string, side Side, create bool, elements []string) (int, 
 	if err != nil || l == nil && (!create || len(elements) == 0) {
 		return 0, err
 	}
-	return ks.push(l, it, key, side, elements...), nil
-}
-
-// push adds to the list that writing gave, or to a new one for nil, and returns its length.
-func (ks *keyspace) push(l *list, it item, key string, side Side, elements ...string) int {
 	if l == nil {
-		if l, ks.e.scratch.list = ks.e.scratch.list, nil; l == nil {
-			l = new(list)
-		}
-		it = ks.create(key, "", l)
+		l, it = ks.newList(key)
 	}
 	for _, element := range elements {
 		l.Push(side.end(), element)
@@ -55,7 +46,14 @@ func (ks *keyspace) push(l *list, it item, key string, side Side, elements ...st
 	if len(elements) > 0 {
 		ks.changed(it, side.choose("lpush", "rpush"))
 	}
-	return l.Len()
+	return l.Len(), nil
+}
+
+func (ks *keyspace) newList(key string) (l *list, it item) {
+	if l, ks.e.scratch.list = ks.e.scratch.list, nil; l == nil {
+		l = new(list)
+	}
+	return l, ks.create(key, "", l)
 }
 
 // LPop removes and returns the leftmost element, or [ErrNotFound]. The key goes with its last element.
@@ -118,11 +116,11 @@ func (db *DB) LMove(from, to string, popSide, pushSide Side) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	element := source.Pop(popSide.end())
-	if source == target {
-		element = strings.Clone(element) // the push may overwrite it
+	if target == nil {
+		target, targetItem = ks.newList(to)
 	}
-	ks.push(target, targetItem, to, pushSide, element)
+	element := source.Move(popSide.end(), &target.Deque, pushSide.end())
+	ks.changed(targetItem, pushSide.choose("lpush", "rpush"))
 	ks.changed(sourceItem, popSide.choose("lpop", "rpop"))
 	return db.result(element), nil
 }

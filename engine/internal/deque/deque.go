@@ -8,6 +8,7 @@ package deque
 import (
 	"iter"
 	"slices"
+	"strings"
 	"unsafe"
 )
 
@@ -88,6 +89,30 @@ func (d *Deque) Pop(end End) string {
 	if d.length--; c.count == 0 && d.length > 0 {
 		d.replaceChunks(end, 0, 1)
 	}
+	return element
+}
+
+// Move pops the element at one end and pushes it on an end of any Deque, this one included. It returns the element.
+func (d *Deque) Move(from End, to *Deque, end End) string {
+	c := *d.chunk(from, 0)
+	if c.count > 1 || c.len() < chunkSize {
+		element := d.Pop(from)
+		if to == d {
+			element = strings.Clone(element) // the push may overwrite it
+		}
+		to.Push(end, element)
+		return element
+	}
+	// A long element takes its chunk along.
+	d.replaceChunks(from, 0, 1)
+	d.length--
+	leftOver := 0
+	if to.length == 0 {
+		leftOver = to.chunks.len()
+	}
+	to.replaceChunks(end, 0, leftOver, c)
+	to.length++
+	element, _ := c.records().cut(Front)
 	return element
 }
 

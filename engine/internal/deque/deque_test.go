@@ -42,7 +42,17 @@ func (m *model) step(t *testing.T) {
 	case choice < 30 || length == 0:
 		m.d.Push(end, element)
 		m.want = slices.Insert(m.want, end.of(0, length+1), element)
-	case choice < 45:
+	case choice < 38:
+		to, toWant, side := m.d, &m.want, End(m.IntN(2) == 0)
+		if m.IntN(3) == 0 {
+			to, toWant = m.twin, &m.twinWant
+		}
+		index = end.of(0, length)
+		element = m.want[index]
+		require.Equal(t, element, m.d.Move(end, to, side))
+		m.want = slices.Delete(m.want, index, index+1)
+		*toWant = slices.Insert(*toWant, side.of(0, len(*toWant)+1), element)
+	case choice < 48:
 		index = end.of(0, length)
 		require.Equal(t, m.want[index], m.d.Pop(end))
 		m.want = slices.Delete(m.want, index, index+1)
