@@ -1,10 +1,10 @@
 package lua51
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -48,7 +48,7 @@ type syntaxError struct {
 
 // Compile returns a chunk as a function with these globals. Its name starts with @ or =, or else messages quote it as source.
 func (vm *VM) Compile(name, source string, globals Globals) (f *lua.LFunction, err error) {
-	r := &rewriter{source: name, known: maps.Clone(vm.operators)}
+	r := &rewriter{source: name, operators: vm.operators, constants: map[string]lua.LValue{}}
 	if globals == vm.Globals {
 		r.globals = globals.Table
 	}
@@ -78,6 +78,9 @@ func (vm *VM) Compile(name, source string, globals Globals) (f *lua.LFunction, e
 }
 
 func checkSize(source string) {
+	if len(source) < maxConstants {
+		return
+	}
 	scanner, constants := parse.NewScanner(strings.NewReader(source), ""), map[string]struct{}{}
 	var lexer parse.Lexer
 	for count := 0; ; count++ {
@@ -101,7 +104,7 @@ func (r *rewriter) link(proto *lua.FunctionProto) {
 	for i, constant := range proto.Constants {
 		if s, ok := constant.(lua.LString); ok {
 			if name, ok := strings.CutPrefix(string(s), placeholderMark()); ok {
-				proto.Constants[i] = r.known[name]
+				proto.Constants[i] = cmp.Or(r.operators[name], r.constants[name])
 			}
 		}
 	}

@@ -10,12 +10,12 @@ import (
 
 // A rewriter turns a syntax tree into one that gopher-lua compiles to what Lua means by it.
 type rewriter struct {
-	source  string
-	globals *Table                // or nil, if they may change
-	known   map[string]lua.LValue // the values of placeholders
-	sites   sites
-	locals  []string // in scope, innermost last
-	depth   int
+	source               string
+	globals              *Table                // or nil, if they may change
+	operators, constants map[string]lua.LValue // the values of placeholders
+	sites                sites
+	locals               []string // in scope, innermost last
+	depth                int
 	scope
 	functions, calls, argUses int // seen so far
 }

@@ -107,7 +107,7 @@ func (r *rewriter) expr(expression ast.Expr) ast.Expr {
 	r.descend(expression)
 	defer func() { r.depth-- }()
 	if name, v := r.constant(expression); v != lua.LNil {
-		r.known[name] = v
+		r.constants[name] = v
 		return placeholder(expression.Line(), name)
 	}
 	switch e := expression.(type) {

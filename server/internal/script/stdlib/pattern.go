@@ -81,7 +81,12 @@ func (m *matcher) match(at int, pattern string) bool {
 	if m.depth++; m.depth > maxBacktracks {
 		m.Fail("pattern too complex")
 	}
-	defer func() { m.depth-- }()
+	found := m.matchItems(at, pattern)
+	m.depth--
+	return found
+}
+
+func (m *matcher) matchItems(at int, pattern string) bool {
 	for at >= 0 {
 		switch m.Spend(1); {
 		case pattern == "" || pattern == "$":
@@ -101,7 +106,7 @@ func (m *matcher) match(at int, pattern string) bool {
 			at, pattern = m.repeated(at, int(pattern[1])-'1'), pattern[2:]
 		default:
 			class, rest := m.cutClass(pattern)
-			if rest != "" && strings.IndexByte("?*+-", rest[0]) >= 0 {
+			if rest != "" && (rest[0] == '?' || rest[0] == '*' || rest[0] == '+' || rest[0] == '-') {
 				return m.quantified(at, class, rest[0], rest[1:])
 			} else if !m.has(at, class) {
 				return false

@@ -137,6 +137,8 @@ func gsub(c call) int {
 	limit := c.IntOr(4, len(m.subject)+1)
 	c.Require(kind == lua.LTFunction || kind == lua.LTTable || lua.LVCanConvToString(c.Arg(3)), 3, "string/function/table expected")
 	out, copied, count := output{call: c}, 0, 0
+	out.text.Grow(min(len(m.subject), 1<<10))
+	template, _ := lua51.ToString(c.Arg(3))
 	for start := 0; count < limit && (count == 0 || !m.anchored) && m.find(start); count++ {
 		out.add(m.subject[copied:m.start])
 		switch kind {
@@ -145,7 +147,7 @@ func gsub(c call) int {
 		case lua.LTTable:
 			out.replace(m, c.Index(c.Arg(3), m.value(0)))
 		default:
-			out.expand(m, c.Text(3))
+			out.expand(m, template)
 		}
 		copied, start = m.end, max(m.end, m.start+1)
 	}
