@@ -6,6 +6,7 @@ import (
 	"strings"
 	"weak"
 
+	"github.com/sellby-dev/sellby/engine/internal/dict"
 	"github.com/sellby-dev/sellby/engine/internal/hll"
 	"github.com/sellby-dev/sellby/engine/internal/table"
 	"github.com/sellby-dev/sellby/engine/internal/zset"
@@ -98,6 +99,8 @@ type scratch struct {
 	ranked    buffer[zset.Entry]
 	matches   buffer[GeoMatch]
 	sightings buffer[sighting]
+	drawn     buffer[dict.Field]
+	positions buffer[Position]
 	list      *list // empty
 	sketch    []byte
 	digits    [20]byte

@@ -10,9 +10,10 @@ import (
 // MaxRandomDraws is the most elements that a negative count may ask for.
 const MaxRandomDraws = 1 << 24
 
-// draw picks from size elements as SRANDMEMBER does: up to count distinct ones,
-// or -count that may repeat. one picks any element, and all lists them.
-func draw[T comparable](rng *rand.Rand, count, size int, one func() T, all func() []T) ([]T, error) {
+// draw picks from size elements as SRANDMEMBER does: up to count distinct ones, or
+// -count that may repeat. one picks any element, which if packed takes a walk, and all lists them.
+func draw[T comparable](rng *rand.Rand, count, size int, packed bool, one func() T, all func() []T) ([]T, error) {
+	n := max(count, -count)
 	switch {
 	case count < -MaxRandomDraws:
 		return nil, ErrOutOfRange
@@ -20,23 +21,25 @@ func draw[T comparable](rng *rand.Rand, count, size int, one func() T, all func(
 		return nil, nil
 	case count >= size:
 		return all(), nil
-	case count*3 > size:
+	case n*3 <= size && (!packed || n <= 4):
+	case count > 0:
 		picks := all()
-		rng.Shuffle(size, func(i, j int) { picks[i], picks[j] = picks[j], picks[i] })
+		for i := range count {
+			j := i + rng.IntN(size-i)
+			picks[i], picks[j] = picks[j], picks[i]
+		}
 		return picks[:count], nil
-	case -count > size:
+	default:
 		elements := all()
 		one = func() T { return elements[rng.IntN(size)] }
 	}
-	picks := slices.Grow([]T(nil), max(count, -count))
-	seen := map[T]bool{}
-	for len(picks) < max(count, -count) {
+	picks, seen := make([]T, 0, n), make(map[T]struct{}, max(count, 0))
+	for len(picks) < n {
 		pick := one()
 		if count > 1 {
-			if seen[pick] {
+			if seen[pick] = struct{}{}; len(seen) == len(picks) {
 				continue
 			}
-			seen[pick] = true
 		}
 		picks = append(picks, pick)
 	}
@@ -44,7 +47,7 @@ func draw[T comparable](rng *rand.Rand, count, size int, one func() T, all func(
 }
 
 func drawFields(ks *keyspace, d *dict.Dict, count int) ([]dict.Field, error) {
-	return draw(ks.e.rng, count, d.Len(),
+	return draw(ks.e.rng, count, d.Len(), d.Packed(),
 		func() dict.Field { return d.Random(ks.e.rng) },
-		func() []dict.Field { return slices.Collect(d.All()) })
+		func() []dict.Field { return slices.AppendSeq(ks.e.scratch.drawn.take(d.Len()), d.All()) })
 }

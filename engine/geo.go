@@ -69,9 +69,9 @@ func (db *DB) GeoAdd(key string, c Condition, places ...Place) (added, moved int
 // GeoPos returns the points of members, in the order asked for.
 func (db *DB) GeoPos(key string, members ...string) ([]Position, error) {
 	scores, err := db.ZMScore(key, members...)
-	positions := make([]Position, len(scores))
+	positions := results(db, &db.e.scratch.positions, len(scores))[:len(scores)]
 	for i, score := range scores {
-		if score.Exists {
+		if positions[i] = (Position{}); score.Exists {
 			positions[i] = Position{Point(geohash.Decode(score.Value)), true}
 		}
 	}

@@ -6,29 +6,28 @@ import (
 	"github.com/sellby-dev/sellby/engine/internal/dict"
 )
 
+// maxListpackText is the longest name, value or member of what Redis keeps as a listpack.
+const maxListpackText = 64
+
 type hash struct {
 	dict.Dict
 	untilNever deadline // the key's deadline, counted back from never so that the zero hash has none
 	counted    bool     // in keyspace.volatileHashes
+	hadLong    bool     // a name or value that Redis keeps in no listpack
 }
 
 func (h *hash) keyDeadline() deadline     { return never - h.untilNever }
 func (h *hash) setKeyDeadline(d deadline) { h.untilNever = never - d }
 
 func (*hash) kind() Type          { return TypeHash }
-func (h *hash) clone() collection { return &hash{Dict: h.Clone()} }
+func (h *hash) clone() collection { return &hash{Dict: h.Clone(), hadLong: h.hadLong} }
 func (h *hash) size() int         { return 80 + h.Size() }
 
 func (h *hash) encoding() string {
-	if !h.Packed() {
+	switch {
+	case !h.Packed() || h.hadLong:
 		return "hashtable"
-	}
-	for f := range h.All() {
-		if max(len(h.Name(f)), len(h.Value(f))) > 64 {
-			return "hashtable"
-		}
-	}
-	if h.Volatile() > 0 {
+	case h.Volatile() > 0:
 		return "listpackex"
 	}
 	return "listpack"

@@ -94,6 +94,7 @@ func (ks *keyspace) newHash(key string) (*hash, item) {
 // setField gives a field a value and leaves its deadline alone.
 func (ks *keyspace) setField(h *hash, name, value string) dict.Field {
 	ks.noteField(name)
+	h.hadLong = h.hadLong || max(len(name), len(value)) > maxListpackText
 	if f, ok := h.Find(name); ok {
 		return h.SetValue(f, value)
 	}

@@ -9,7 +9,7 @@ import (
 
 // An Object describes how a key is stored.
 type Object struct {
-	// Encoding is the name of the form that Redis gives a new value of this type and size.
+	// Encoding is the name of the form that Redis would give the value.
 	Encoding string
 	// Idle is how long ago the key was last used, in whole seconds.
 	Idle time.Duration

@@ -13,25 +13,26 @@ import (
 	"github.com/sellby-dev/sellby/engine/number"
 )
 
-// Up to this size Redis keeps a set of integers sorted.
-const maxIntMembers = 512
+// Up to these sizes Redis keeps a set of integers sorted, and any other as a listpack.
+const maxIntMembers, maxListpackMembers = 512, 128
 
 // A set keeps its members in one of its fields, and moves them to a later one
 // when a member does not fit. The nil set of a missing key can be read, and is empty.
 type set struct {
-	ints  intset.Set
-	names nameset.Set
-	large *dict.Dict
-	count int // kept here so that reading it costs no second cache miss
+	ints   intset.Set
+	names  nameset.Set
+	large  *dict.Dict
+	count  int32 // kept here so that reading it costs no second cache miss
+	hashed bool  // it has outgrown what Redis keeps as a listpack
 }
 
 func (*set) kind() Type { return TypeSet }
 
 func (s *set) clone() collection {
 	if s.large != nil {
-		return &set{large: new(s.large.Clone()), count: s.count}
+		return &set{large: new(s.large.Clone()), count: s.count, hashed: s.hashed}
 	}
-	return &set{ints: slices.Clone(s.ints), names: slices.Clone(s.names), count: s.count}
+	return &set{ints: slices.Clone(s.ints), names: slices.Clone(s.names), count: s.count, hashed: s.hashed}
 }
 
 func (s *set) size() int {
@@ -45,17 +46,15 @@ func (s *set) Len() int {
 	if s == nil {
 		return 0
 	}
-	return s.count
+	return int(s.count)
 }
 
 func (s *set) encoding() string {
-	if s.ints != nil {
+	switch {
+	case s.ints != nil:
 		return "intset"
-	}
-	for member := range s.members() {
-		if s.Len() > 128 || len(member) > 64 {
-			return "hashtable"
-		}
+	case s.hashed:
+		return "hashtable"
 	}
 	return "listpack"
 }
@@ -97,8 +96,10 @@ func (s *set) add(member string) bool {
 	if s.has(member) {
 		return false
 	}
-	if s.ints != nil {
+	if s.ints != nil && s.count < nameset.MaxLen {
 		s.moveTo(set{})
+	} else if s.ints != nil {
+		s.moveTo(set{large: dict.Large()})
 	}
 	s.addName(member)
 	return true
@@ -107,10 +108,19 @@ func (s *set) add(member string) bool {
 // addName adds a missing member to a set that has no ints.
 func (s *set) addName(member string) {
 	if s.large == nil && !s.names.Add(member) {
-		s.moveTo(set{large: new(dict.Dict)})
+		s.moveTo(set{large: dict.Large()})
 	}
 	if s.count++; s.large != nil {
 		s.large.Add(member, "")
+	}
+	s.hashed = s.hashed || s.count > maxListpackMembers || len(member) > maxListpackText
+}
+
+// expect prepares for being given so many members at once, as Redis does.
+func (s *set) expect(members int) {
+	if members > maxIntMembers && s.large == nil {
+		s.moveTo(set{large: dict.Large()})
+		s.hashed = true
 	}
 }
 
@@ -118,6 +128,7 @@ func (s *set) addName(member string) {
 func (s *set) moveTo(empty set) {
 	old := *s
 	*s = empty
+	s.hashed = old.hashed
 	for member := range old.members() {
 		s.addName(member)
 	}
@@ -163,13 +174,20 @@ func (s *set) members() iter.Seq[string] {
 				}
 			}
 		default:
-			digits := make([]byte, 0, 3*len(s.ints)) // a byte never makes more than three characters
-			for i := range s.ints.Len() {
-				start := len(digits)
-				digits = strconv.AppendInt(digits, s.ints.At(i), 10)
-				if !yield(unsafe.String(&digits[start], len(digits)-start)) {
-					return
-				}
+			decimals(s.ints)(yield)
+		}
+	}
+}
+
+// decimals yields integers as text.
+func decimals(ints intset.Set) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		digits := make([]byte, 0, 3*len(ints)) // a byte never makes more than three characters
+		for i := range ints.Len() {
+			start := len(digits)
+			digits = strconv.AppendInt(digits, ints.At(i), 10)
+			if !yield(unsafe.String(&digits[start], len(digits)-start)) {
+				return
 			}
 		}
 	}
@@ -188,7 +206,7 @@ func (s *set) random(rng *rand.Rand) string {
 
 // draw picks members as SRANDMEMBER does.
 func (s *set) draw(rng *rand.Rand, count int) ([]string, error) {
-	return draw(rng, count, s.Len(),
+	return draw(rng, count, s.Len(), false,
 		func() string { return s.random(rng) },
 		func() []string { return slices.AppendSeq(make([]string, 0, s.Len()), s.members()) })
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+
+	"github.com/sellby-dev/sellby/engine/internal/intset"
 )
 
 // ErrNegativeLimit is the error of a limit below zero on the size of an intersection.
@@ -92,8 +94,11 @@ func setOf(members iter.Seq[string]) *set {
 	return s
 }
 
-// everyMember yields a member once for each set that has it.
+// everyMember yields each member, and may repeat it for each set that has it.
 func everyMember(sets []*set) iter.Seq[string] {
+	if members, ok := mergeIntegers(sets, intset.Union); ok {
+		return members
+	}
 	return func(yield func(string) bool) {
 		for _, s := range sets {
 			for member := range s.members() {
@@ -105,9 +110,27 @@ func everyMember(sets []*set) iter.Seq[string] {
 	}
 }
 
+// mergeIntegers is a setOperation on a few sorted sets of integers, if that is what they are.
+func mergeIntegers(sets []*set, merge func(a, b intset.Set) intset.Set) (_ iter.Seq[string], ok bool) {
+	if len(sets) == 0 || len(sets) > fewSets || slices.ContainsFunc(sets, func(s *set) bool { return s == nil || s.ints == nil }) {
+		return nil, false
+	}
+	merged := sets[0].ints
+	for _, s := range sets[1:] {
+		merged = merge(merged, s.ints)
+	}
+	return decimals(merged), true
+}
+
+// Going through the other sets for each member of more than so many would take quadratic time.
+const fewSets = 4
+
 func distinctMembers(sets []*set) iter.Seq[string] {
-	// A union of integers must come sorted, and asking each of many sets about each member would take quadratic time.
-	if len(sets) > 4 || sets[0] == nil || sets[0].ints != nil {
+	if members, ok := mergeIntegers(sets, intset.Union); ok {
+		return members
+	}
+	// A union of integers must come sorted.
+	if len(sets) > fewSets || sets[0] == nil || sets[0].ints != nil {
 		return setOf(everyMember(sets)).members()
 	}
 	return func(yield func(string) bool) {
@@ -123,6 +146,11 @@ func distinctMembers(sets []*set) iter.Seq[string] {
 
 func commonMembers(sets []*set) iter.Seq[string] {
 	slices.SortStableFunc(sets, func(a, b *set) int { return cmp.Compare(a.Len(), b.Len()) })
+	if sets[0].Len() > maxIntMembers/16 { // or looking each up is quicker
+		if members, ok := mergeIntegers(sets, intset.Intersection); ok {
+			return members
+		}
+	}
 	return sift(sets[0], sets[1:], true)
 }
 

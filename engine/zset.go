@@ -147,7 +147,7 @@ func (db *DB) ZRandMember(key string, count int) ([]Scored, error) {
 	if err != nil {
 		return nil, err
 	}
-	return draw(ks.e.rng, count, z.Len(),
+	return draw(ks.e.rng, count, z.Len(), z.Packed(),
 		func() Scored { return db.scored(z.At(ks.e.rng.IntN(z.Len()))) },
 		func() []Scored { return db.scoredRange(z, 0, z.Len(), Ascending) })
 }

@@ -86,6 +86,9 @@ func (db *DB) ZAddIf(key string, c Condition, members ...Scored) (added, updated
 	if z == nil {
 		return 0, 0, err
 	}
+	if len(members) > zset.MaxPacked { // as in Redis
+		z.Unpack()
+	}
 	for _, m := range members {
 		switch _, change := z.put(zset.Entry(m), c, false); change {
 		case scoreAdded:

@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
-	"sort"
 	"sync"
 )
 
@@ -59,7 +58,12 @@ func grisu(f float64) (significand uint64, exponent int) {
 	const mostFractionBits = 60 // so that a fraction can be multiplied by ten
 	low, middle, high, binary := neighbourhood(f)
 	powers := powersOfTen()
-	scale := powers[sort.Search(len(powers), func(i int) bool { return -(binary + powers[i].binary + 64) <= mostFractionBits })]
+	least := -binary - 64 - mostFractionBits
+	i := (least - powers[0].binary) / 27 // neighbours are at most so many bits apart
+	for powers[i].binary < least {
+		i++
+	}
+	scale := powers[i]
 	point := uint(-(binary + scale.binary + 64)) % 64
 
 	// The digits are those of the upper bound, cut as soon as the rest is less than the slack.

@@ -50,7 +50,9 @@ func ParseFloat(s string) (float64, bool) {
 }
 
 func isHex(s string) bool {
-	s = strings.TrimLeft(s, "+-")
+	if s != "" && (s[0] == '+' || s[0] == '-') {
+		s = s[1:]
+	}
 	return len(s) > 2 && s[0] == '0' && s[1]|0x20 == 'x'
 }
 

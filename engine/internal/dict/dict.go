@@ -98,10 +98,17 @@ func weight(deadline table.Deadline) int32 {
 
 // Reserve makes room for adding fields whose names and values total size bytes.
 func (d *Dict) Reserve(fields, size int) {
-	if size += fields * headerSize; d.large == nil && len(d.packed)+size <= maxPackedBytes {
+	switch size += fields * headerSize; {
+	case d.large != nil:
+	case fields > maxPackedFields:
+		d.unpack()
+	case len(d.packed)+size <= maxPackedBytes:
 		d.packed = d.packed.grow(size)
 	}
 }
+
+// Large returns an empty Dict that is not packed.
+func Large() *Dict { return &Dict{large: new(table.Table)} }
 
 // Add copies in a name that is not in the Dict, with no deadline.
 func (d *Dict) Add(name, value string) Field {

@@ -33,6 +33,9 @@ func (s Set) At(i int) int64 {
 // Find returns the index that an integer has or would have, and whether it is there.
 func (s Set) Find(n int64) (int, bool) {
 	low, high := 0, s.Len()
+	if high > 0 && s.At(high-1) < n { // as when numbers are added in order
+		return high, false
+	}
 	for low < high {
 		if middle := (low + high) >> 1; s.At(middle) < n {
 			low = middle + 1
@@ -45,7 +48,7 @@ func (s Set) Find(n int64) (int, bool) {
 
 // Insert adds a missing integer at the index that Find gave.
 func (s *Set) Insert(i int, n int64) {
-	if width := logWidth(n); len(*s) == 0 || (*s)[0] < width {
+	if width := logWidth(n); s.width() < width {
 		wider := append(make(Set, 0, 1+(s.Len()+1)<<width), width)
 		for j := range s.Len() {
 			wider.Insert(j, s.At(j))
@@ -58,6 +61,44 @@ func (s *Set) Insert(i int, n int64) {
 	var bytes [8]byte
 	binary.LittleEndian.PutUint64(bytes[:], uint64(n))
 	*s = slices.Insert(*s, s.offset(i), bytes[:1<<(*s)[0]]...)
+}
+
+// Union returns the integers that either Set has.
+func Union(a, b Set) Set { return merge(a, b, true) }
+
+// Intersection returns the integers that both Sets have.
+func Intersection(a, b Set) Set { return merge(a, b, false) }
+
+func merge(a, b Set, unshared bool) Set {
+	width, i, j, m, n := max(a.width(), b.width()), 0, 0, a.Len(), b.Len()
+	merged := append(make(Set, 0, 1+(m+n)<<width+8), width)
+	add := func(x int64) { merged = binary.LittleEndian.AppendUint64(merged, uint64(x))[:len(merged)+1<<width] }
+	for i < m && j < n {
+		x, y := a.At(i), b.At(j)
+		if x <= y {
+			i++
+		}
+		if y <= x {
+			j++
+		}
+		if x == y || unshared {
+			add(min(x, y))
+		}
+	}
+	for ; unshared && i < m; i++ {
+		add(a.At(i))
+	}
+	for ; unshared && j < n; j++ {
+		add(b.At(j))
+	}
+	return merged
+}
+
+func (s Set) width() byte {
+	if len(s) == 0 {
+		return 0
+	}
+	return s[0]
 }
 
 // Delete removes the integer at an index.

@@ -166,7 +166,11 @@ func (p *page) resize(i uint8, length int) bool {
 // The old arena is left as it is, for whoever still borrows from it.
 func (p *page) repack(extra int) {
 	size := p.liveBytes + extra
-	arena := slices.Grow([]byte(nil), max(size+size/3, 256))
+	spare := size / 3
+	if extra > 0 && p.count < pageSlots/2 { // a page that is filling up for the first time, as a rule
+		spare = size
+	}
+	arena := slices.Grow([]byte(nil), max(size+spare, 256))
 	for i := range p.entries {
 		switch e := &p.entries[i]; {
 		case !p.holds(uint8(i)):

@@ -2,6 +2,7 @@ package zset
 
 import (
 	"iter"
+	"math"
 	"slices"
 	"strings"
 
@@ -20,13 +21,14 @@ type tree struct {
 	index  table.Index
 	homes  []*node // the leaf of each slot, or nil if it is vacant
 	vacant []table.Slot
-	bytes  int  // of the members
-	warmth byte // keeps the compiler from dropping loads that only warm the cache
+	bytes  int     // of the members
+	top    float64 // no score is higher
+	warmth byte    // keeps the compiler from dropping loads that only warm the cache
 }
 
 // newTree takes n entries in rank order, and so needs no search.
 func newTree(entries iter.Seq[Entry], n int) *tree {
-	t := &tree{root: new(node), homes: make([]*node, 0, n)}
+	t := &tree{root: new(node), homes: make([]*node, 0, n), top: math.Inf(-1)}
 	leaf := t.root
 	for e := range entries {
 		if leaf.count == risingLeafEntries || leaf.count > 0 && len(leaf.run)+e.size() > maxLeafBytes {
@@ -35,6 +37,7 @@ func newTree(entries iter.Seq[Entry], n int) *tree {
 			leaf = next
 		}
 		slot := t.claimSlot(e.Member)
+		t.top = e.Score
 		leaf.run = leaf.run.insert(len(leaf.run), e)
 		leaf.slots[leaf.count], t.homes[slot] = slot, leaf
 		leaf.recount(+1)
@@ -106,7 +109,12 @@ func (t *tree) scan(cursor uint64, count int, visit func(Entry)) uint64 {
 // insert puts an entry that has a slot into its leaf.
 func (t *tree) insert(e Entry, slot table.Slot) {
 	leaf := t.leafFor(e)
-	s := leaf.run.spotFor(e)
+	s := spot{len(leaf.run), leaf.count}
+	if e.Score > t.top { // as with times, which then need no search
+		t.top = e.Score
+	} else {
+		s = leaf.run.spotFor(e)
+	}
 	leaf.run = leaf.run.insert(s.at, e)
 	copy(leaf.slots[s.index+1:], leaf.slots[s.index:leaf.count])
 	leaf.slots[s.index], t.homes[slot] = slot, leaf
