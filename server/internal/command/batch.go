@@ -83,9 +83,19 @@ func (s *Session) Run(input *resp.Framer) (more bool) {
 		return true
 	}
 	if input.Enlarged() { // the words that these hold would keep the buffer alive once it is replaced
-		s.batch, s.call.pairs = batch{}, nil
+		b := &s.batch
+		b.requests, b.words, b.keys, s.call.pairs = wiped(b.requests), wiped(b.words), wiped(b.keys), wiped(s.call.pairs)
 	}
 	return false
+}
+
+// wiped returns a buffer that refers to nothing, with its old memory unless that is large.
+func wiped[T any](buffer []T) []T {
+	if cap(buffer) > maxKeptWords {
+		return nil
+	}
+	clear(buffer[:cap(buffer)])
+	return buffer[:0]
 }
 
 // runBatch returns how many of the requests it got through.

@@ -225,7 +225,7 @@ func (c *call) floatOr(invalid error) float64 {
 	return f
 }
 
-const maxKeptPairs = 4096 // a longer buffer is not kept for reuse
+const maxKeptWords = 16 << 10 // a longer buffer is not kept for reuse
 
 // paired groups words as names and values. An odd number of them is an arity error.
 func (c *call) paired(words []string) []engine.Pair {
@@ -236,7 +236,7 @@ func (c *call) paired(words []string) []engine.Pair {
 	for i := 1; i < len(words); i += 2 {
 		pairs = append(pairs, engine.Pair{Name: words[i-1], Value: words[i]})
 	}
-	if cap(pairs) <= maxKeptPairs {
+	if 2*cap(pairs) <= maxKeptWords {
 		c.pairs = pairs
 	}
 	return pairs

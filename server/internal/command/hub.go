@@ -67,8 +67,9 @@ type Hub struct {
 	counts   counts
 	resident usage.Resident
 
-	pausedSweep bool
-	monitorLine [256]byte // so that a short one allocates nothing
+	pausedSweep  bool
+	commandCount int        // of its version, once asked for
+	text         [2048]byte // in which a line of MONITOR or the reply of INFO is put together, if it fits
 }
 
 type counts struct {

@@ -46,14 +46,14 @@ func info(c *call) error {
 	}
 	wants := func(title string) bool {
 		return len(asked) == 0 || slices.ContainsFunc(asked, func(word string) bool {
-			return slices.Contains([]string{strings.ToLower(title), "all", "default", "everything"}, strings.ToLower(word))
+			is := func(name string) bool { return len(name) == len(word) && strings.EqualFold(name, word) }
+			return is(title) || is("all") || is("default") || is("everything")
 		})
 	}
-	const usualSize = 2048
-	r := &report{c, make([]byte, 0, usualSize)}
+	r := &report{c, c.hub.text[:0]}
 	for _, section := range sections {
 		if wants(section.title) {
-			r.lines = fmt.Appendf(r.lines, "\r\n# %s\r\n", section.title)
+			r.lines = append(r.lines, "\r\n# "+section.title+"\r\n"...)
 			section.write(r)
 		}
 	}
@@ -166,11 +166,11 @@ func (r *report) cluster() { r.yes("cluster_enabled", r.hub.config.Cluster) }
 func (r *report) keyspace() {
 	for i := range engine.Databases {
 		if c := r.tx.DB(i).Census(); c.Keys > 0 {
-			line := fmt.Sprintf("keys=%d,expires=%d,avg_ttl=%d", c.Keys, c.VolatileKeys, c.MeanTTLMillis)
+			line := "keys=" + strconv.Itoa(c.Keys) + ",expires=" + strconv.Itoa(c.VolatileKeys) + ",avg_ttl=" + strconv.FormatInt(c.MeanTTLMillis, 10)
 			if r.hub.version >= v7_4 {
-				line += fmt.Sprint(",subexpiry=", c.VolatileHashes)
+				line += ",subexpiry=" + strconv.Itoa(c.VolatileHashes)
 			}
-			r.text(fmt.Sprint("db", i), line)
+			r.text("db"+strconv.Itoa(i), line)
 		}
 	}
 }

@@ -27,7 +27,12 @@ func help(c *call) error {
 	return array(c, lines, nil, c.w.Status)
 }
 
-func commandCount(c *call) error { return c.count(len(listed(commands, c.hub.version)), nil) }
+func commandCount(c *call) error {
+	if c.hub.commandCount == 0 {
+		c.hub.commandCount = len(listed(commands, c.hub.version))
+	}
+	return c.count(c.hub.commandCount, nil)
+}
 
 func commandInfo(c *call) error {
 	if !c.more() {

@@ -38,7 +38,7 @@ func (h *Hub) showMonitorsNow(s *Session, cmd *command, words []string) {
 	if s.peer != nil {
 		source = s.remoteAddr
 	}
-	line := strconv.AppendInt(append(h.monitorLine[:0], '+'), now.Unix(), 10)
+	line := strconv.AppendInt(append(h.text[:0], '+'), now.Unix(), 10)
 	point := len(line)
 	line = strconv.AppendInt(line, 1e6+now.UnixMicro()%1e6, 10) // whose leading one keeps the zeros after it
 	line[point] = '.'

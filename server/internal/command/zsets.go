@@ -1,6 +1,9 @@
 package command
 
 import (
+	"slices"
+	"unsafe"
+
 	"github.com/sellby-dev/sellby/engine"
 	"github.com/sellby-dev/sellby/engine/number"
 )
@@ -102,7 +105,7 @@ func zscan(c *call) error {
 	return flat(c, members, c.cursor(next, err), func(m engine.Scored) {
 		digits = appendScore(digits[:0], m.Score) // a string even in RESP3
 		c.w.Bulk(m.Member)
-		c.w.Bulk(string(digits))
+		c.w.Bulk(unsafe.String(&digits[0], len(digits)))
 	})
 }
 
@@ -168,7 +171,7 @@ func zadd(c *call) error {
 	if c.fail(o.condition.ValidateForScores()); o.increment && c.left() > 2 {
 		c.fail(failure("ERR INCR option supports a single increment-element pair"))
 	}
-	members := make([]engine.Scored, 0, 4) // which for a few members stays on the stack
+	members := slices.Grow(make([]engine.Scored, 0, 4), c.left()/2) // which for a few members stays on the stack
 	for c.more() {
 		members = append(members, engine.Scored{Score: c.float(), Member: c.next()})
 	}
