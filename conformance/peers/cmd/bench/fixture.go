@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 func (b *bench) fixture() {
@@ -19,7 +20,7 @@ func (b *bench) fixture() {
 func (b *bench) interfaces() {
 	var rows [][]string
 	for _, r := range b.goBenchmarks("Interfaces", "Go", "Lua", "Dial", "TCP") {
-		rows = append(rows, figureRow(r.name, r.nanos))
+		rows = append(rows, figureRow(strings.Replace(r.name, ",", ", ", 1), r.nanos))
 	}
 	printTable("Interfaces", []string{"Elapsed ns a command", "Go API", "From Lua", "Round trip in memory", "Round trip over TCP"}, rows)
 }
