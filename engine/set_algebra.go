@@ -43,7 +43,7 @@ func (db *DB) SInterCard(limit int, keys ...string) (n int, err error) {
 	if limit < 0 {
 		return 0, ErrNegativeLimit
 	}
-	members, err := ks.applyToSets(commonMembers, keys)
+	members, _, err := ks.applyToSets(commonMembers, keys)
 	for range members {
 		if n++; n == limit {
 			break
@@ -55,29 +55,30 @@ func (db *DB) SInterCard(limit int, keys ...string) (n int, err error) {
 // A setOperation combines one or more sets, of which any may be nil.
 type setOperation func([]*set) iter.Seq[string]
 
-// applyToSets yields nothing if it fails.
-func (ks *keyspace) applyToSets(operation setOperation, keys []string) (_ iter.Seq[string], err error) {
+// applyToSets yields nothing if it fails. It also returns the size of the smallest set.
+func (ks *keyspace) applyToSets(operation setOperation, keys []string) (_ iter.Seq[string], smallest int, err error) {
 	sets := make([]*set, max(1, len(keys)))
 	for i, key := range keys {
 		if sets[i], err = reading[*set](ks, key); err != nil {
-			return everyMember(nil), err
+			return everyMember(nil), 0, err
 		}
 	}
-	return operation(sets), nil
+	return operation(sets), slices.MinFunc(sets, bySize).Len(), nil
 }
+
+func bySize(a, b *set) int { return cmp.Compare(a.Len(), b.Len()) }
 
 func (db *DB) combineSets(operation setOperation, keys []string) ([]string, error) {
 	ks := db.lock()
 	defer db.unlock()
-	const usualMembers = 32
-	members, err := ks.applyToSets(operation, keys)
-	return db.collect(members, usualMembers), err
+	members, smallest, err := ks.applyToSets(operation, keys)
+	return db.collect(members, 2*smallest), err
 }
 
 func (db *DB) storeSets(to string, operation setOperation, keys []string, event string) (int, error) {
 	ks := db.lock()
 	defer db.unlock()
-	members, err := ks.applyToSets(operation, keys)
+	members, _, err := ks.applyToSets(operation, keys)
 	if err != nil {
 		return 0, err
 	}
@@ -145,7 +146,7 @@ func distinctMembers(sets []*set) iter.Seq[string] {
 }
 
 func commonMembers(sets []*set) iter.Seq[string] {
-	slices.SortStableFunc(sets, func(a, b *set) int { return cmp.Compare(a.Len(), b.Len()) })
+	slices.SortStableFunc(sets, bySize)
 	if sets[0].Len() > maxIntMembers/16 { // or looking each up is quicker
 		if members, ok := mergeIntegers(sets, intset.Intersection); ok {
 			return members

@@ -30,10 +30,11 @@ func smallInputs() []group {
 	}
 	return []group{
 		over("short strings", 10_000, deep, setKey, "PING", "TIME", "MGET <key> <key/2> <key/3> <key/4>", "MSET a<i> <32B> b<i> <32B>",
-			"INCR n<i>", "INCRBYFLOAT f<i> 0.1", "SET x<i> <32B>; DEL x<i>", "COPY <key> c<i> REPLACE", "RENAME <key> x; RENAME x <key>",
+			"INCR n<i>", "INCRBYFLOAT f<i> 0.1", "SET x<i> <32B>; DEL x<i>", "COPY <key> c<i> REPLACE",
 			"SCAN 0 COUNT 100", "RANDOMKEY", "OBJECT ENCODING <key>", "LCS <key> <key/2>", "PUBLISH nobody <32B>",
 			"MULTI of two: MULTI; INCR n<i>; PEXPIRE n<i> 3600000; EXEC", "WATCH and MULTI: WATCH <key>; MULTI; "+setKey+"; EXEC",
 			"CONFIG GET maxmemory", "CLIENT INFO", "INFO", "COMMAND COUNT"),
+		over("short strings", 10_000, alone, setKey, "RENAME <key> x; RENAME x <key>"),
 		small("hash", "HGET K m<i>", "HGETALL K", "HSET K m<i> <32B>"),
 		small("list", "LRANGE K 0 -1", "LPUSH K m<i>; RPOP K", "SORT K ALPHA"),
 		small("set", "SISMEMBER K m<i>", "SMEMBERS K", "SUNION K <key/20>"),
@@ -120,15 +121,15 @@ func manyClients() []group {
 		g.crowd = w
 		return g
 	}
-	notified := beside("keyspace events", crowd{1, "PSUBSCRIBE __key*", false}, shape{1, 64}, setKey)
+	notified := beside("keyspace events", crowd{1, "PSUBSCRIBE __key*", false}, alone, setKey)
 	notified.data = append(notified.data, fill{1, "CONFIG SET notify-keyspace-events KEA"})
 	return []group{
 		beside("200 subscribers", crowd{200, "SUBSCRIBE news", false}, single, "PUBLISH news <32B>"),
-		beside("1,000 patterns", crowd{1000, "PSUBSCRIBE news.<i>.*", false}, shape{1, 64}, "PUBLISH news.7.today <32B>"),
+		beside("1,000 patterns", crowd{1000, "PSUBSCRIBE news.<i>.*", false}, alone, "PUBLISH news.7.today <32B>"),
 		beside("1,000 waiters", crowd{1000, "BLMOVE jobs done LEFT RIGHT 0", true}, single, "RPUSH jobs <32B>; BLPOP done 0", "CLIENT LIST"),
 		beside("1,000 waiters elsewhere", crowd{1000, "BLPOP idle<i> 3600", true}, deep, "LPUSH list <32B>; RPOP list"),
-		beside("a tracking client", crowd{1, "HELLO 3; CLIENT TRACKING ON BCAST", false}, shape{1, 64}, setKey),
-		beside("a monitor", crowd{1, "MONITOR", false}, shape{1, 64}, "GET <key>"),
+		beside("a tracking client", crowd{1, "HELLO 3; CLIENT TRACKING ON BCAST", false}, alone, setKey),
+		beside("a monitor", crowd{1, "MONITOR", false}, alone, "GET <key>"),
 		notified,
 	}
 }

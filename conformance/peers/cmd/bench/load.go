@@ -30,6 +30,7 @@ type shape struct{ clients, depth int }
 
 var (
 	deep   = shape{4, 64}
+	alone  = shape{1, 64} // so that nobody comes between the commands of a request
 	single = shape{1, 1}
 )
 

@@ -82,6 +82,8 @@ func sublinear(n int) []group {
 		"XINFO GROUPS K", "XACK K all 1<i>; XCLAIM K all me 0 1<i> FORCE")
 	read.name = "pending " + read.name
 	read.data = append(read.data, fill{1, "XGROUP CREATE k all 0"}, fill{n / 1000, "XREADGROUP GROUP all me COUNT 1000 STREAMS k >"})
+	renamed := collection("hash", "k", n, "RENAME K other; RENAME other K")
+	renamed.shape = alone
 	return []group{
 		collection("list", "k", n, "LLEN K", "LINDEX K -1", "LRANGE K 0 9", "LSET K 0 m0", "LPOS K m0", "LMOVE K k LEFT RIGHT",
 			"LPUSH K m<i>; RPOP K", "RPUSH K m<i>; LPOP K", "RPUSH K m<i>; LTRIM K 1 -1", "LPUSH K x; LREM K 1 x",
@@ -97,7 +99,8 @@ func sublinear(n int) []group {
 		collection("lex", "k", n, "ZLEXCOUNT K [<key> +", "ZRANGEBYLEX K [<key> + LIMIT 0 10", "ZREMRANGEBYLEX K [<key> [<key>; ZADD K 0 <key>"),
 		collection("hash", "k", n, "HLEN K", "HGET K m<i>", "HEXISTS K m<i>", "HPTTL K FIELDS 1 m<i>", "HPEXPIRE K 3600000 FIELDS 1 m<i>",
 			"HGETEX K PX 3600000 FIELDS 1 m<i>", "HRANDFIELD K", "HSCAN K 0", "HINCRBY K counter 1", "HDEL K m<i>; HSET K m<i> <32B>",
-			"RENAME K other; RENAME other K", "MEMORY USAGE K"),
+			"MEMORY USAGE K"),
+		renamed,
 		collection("stream", "k", n, "XLEN K", "XRANGE K 1<i> + COUNT 10", "XREVRANGE K 1<i> - COUNT 10", "XREAD COUNT 1 STREAMS K 1<i>",
 			"XINFO STREAM K", "XDEL K 1<i>-1", "XADD K * field <32B>; XTRIM K MAXLEN "+strconv.Itoa(n)),
 		read,
