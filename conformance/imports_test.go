@@ -1,9 +1,11 @@
 package conformance
 
 import (
+	"bytes"
 	"go/build"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path"
 	"slices"
 	"strings"
@@ -62,4 +64,13 @@ func TestImportsRunOneWay(t *testing.T) {
 		return nil
 	}))
 	assert.NotZero(t, imports)
+}
+
+// An importer compiles each generic type that the engine's declarations lead to, which for these trees takes over a second.
+func TestImportersDoNotCompileTheTreesOfStreams(t *testing.T) {
+	path, err := exec.CommandContext(t.Context(), "go", "list", "-export", "-f={{.Export}}", "../server").Output()
+	require.NoError(t, err)
+	archive, err := os.ReadFile(strings.TrimSpace(string(path)))
+	require.NoError(t, err)
+	assert.Zero(t, bytes.Count(archive, []byte("tidwall/btree.(*")))
 }

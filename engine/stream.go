@@ -9,6 +9,9 @@ import (
 )
 
 // A streamValue is the value of a stream key. Unlike other collections, it stays when it is empty.
+//
+// No method of a type that an Engine leads to may have it in its signature,
+// or each package that imports this one compiles its generic trees again.
 type streamValue struct {
 	stream.Log
 	groups btree.Map[string, *stream.Group]
@@ -83,6 +86,7 @@ func (s *streamValue) release(id StreamID, policy RefPolicy) bool {
 
 // An entryList gathers the entries of a result.
 type entryList struct {
+	db      *DB
 	entries []StreamEntry
 	fields  []Pair // of all the entries
 	batches []StreamBatch
@@ -91,17 +95,17 @@ type entryList struct {
 // gather returns an empty list, which is the last one again if the handle lends.
 func (db *DB) gather() *entryList {
 	if !db.lending {
-		return new(entryList)
+		return &entryList{db: db}
 	}
 	l := revive(&db.e.scratch.entries)
-	l.entries, l.fields, l.batches = l.entries[:0], l.fields[:0], l.batches[:0]
+	*l = entryList{db, l.entries[:0], l.fields[:0], l.batches[:0]}
 	return l
 }
 
-func (db *DB) addEntry(l *entryList, e stream.Entry) {
+func (l *entryList) add(e stream.Entry) {
 	first := len(l.fields)
 	for name, value := range e.Fields() {
-		l.fields = append(l.fields, Pair{db.result(name), db.result(value)})
+		l.fields = append(l.fields, Pair{l.db.result(name), l.db.result(value)})
 	}
 	l.entries = append(l.entries, StreamEntry{e.ID, tailFrom(l.fields, first)})
 }

@@ -29,15 +29,15 @@ func (db *DB) XClaim(key, group, consumer string, options XClaimOptions, ids ...
 	if g.LastID.Before(options.LastID) {
 		g.LastID = options.LastID
 	}
-	c, l := ks.courierFor(g, consumer), db.gather()
+	c, l := g.courierFor(ks, consumer), db.gather()
 	for _, id := range ids {
-		db.claim(l, c, id, &options)
+		c.claim(l, id, &options)
 	}
 	return l.entries, nil
 }
 
 // claim reports whether the entry is in the stream.
-func (db *DB) claim(l *entryList, c courier, id StreamID, options *XClaimOptions) bool {
+func (c courier) claim(l *entryList, id StreamID, options *XClaimOptions) bool {
 	e, exists := c.log.Find(id)
 	if !exists {
 		c.Ack(id)
@@ -58,7 +58,7 @@ func (db *DB) claim(l *entryList, c courier, id StreamID, options *XClaimOptions
 	if options.JustID {
 		l.entries = append(l.entries, StreamEntry{ID: id})
 	} else {
-		db.addEntry(l, e)
+		l.add(e)
 		countDelivery(d)
 	}
 	setDeliveries(d, options.Deliveries)
@@ -94,11 +94,11 @@ func (db *DB) XAutoClaim(key, group, consumer string, options XAutoClaimOptions)
 	if err != nil {
 		return result, err
 	}
-	c, l := ks.courierFor(g, consumer), db.gather()
+	c, l := g.courierFor(ks, consumer), db.gather()
 	count, each := cmp.Or(options.Count, 100), XClaimOptions{MinIdle: options.MinIdle, JustID: options.JustID}
 	d := g.Pending.Ceiling(options.From)
 	for seen := 0; d != nil && seen/10 < count && len(l.entries)+len(result.Deleted) < count; seen++ {
-		if !db.claim(l, c, d.ID, &each) {
+		if !c.claim(l, d.ID, &each) {
 			result.Deleted = append(result.Deleted, d.ID)
 		}
 		d = g.Pending.After(d.ID)
@@ -148,7 +148,7 @@ func (db *DB) XNack(key, group string, options XNackOptions, ids ...StreamID) (r
 			d.Count = math.MaxInt64
 		}
 		setDeliveries(d, options.Deliveries)
-		ks.pendingChanged(g)
+		g.pendingChanged(ks)
 		released++
 	}
 	return released, nil

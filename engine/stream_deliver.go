@@ -15,8 +15,8 @@ type courier struct {
 	now      int64
 }
 
-func (ks *keyspace) courierFor(g keyedGroup, consumer string) courier {
-	c, _ := ks.join(g, consumer)
+func (g keyedGroup) courierFor(ks *keyspace, consumer string) courier {
+	c, _ := g.join(ks, consumer)
 	c.Seen = int64(ks.e.now)
 	return courier{g, ks, c, c.Seen}
 }
@@ -24,12 +24,12 @@ func (ks *keyspace) courierFor(g keyedGroup, consumer string) courier {
 // hand makes an entry pending for the consumer since a time.
 func (c courier) hand(id StreamID, since int64) *stream.Delivery {
 	c.consumer.Active = c.now
-	c.ks.pendingChanged(c.keyedGroup)
+	c.pendingChanged(c.ks)
 	return c.Assign(id, c.consumer, since)
 }
 
 // pendingChanged lets those who wait to claim an entry look again.
-func (ks *keyspace) pendingChanged(g keyedGroup) {
+func (g keyedGroup) pendingChanged(ks *keyspace) {
 	if g.Timed() {
 		ks.announce(ClassQuiet, "xpending", g.key)
 	}
@@ -68,11 +68,11 @@ func (db *DB) XReadGroup(group, consumer string, options XReadGroupOptions, curs
 	}
 	l := db.gather()
 	for i, cursor := range cursors {
-		c, first, batch := ks.courierFor(groups[i], consumer), len(l.entries), StreamBatch{Key: cursor.Key}
+		c, first, batch := groups[i].courierFor(ks, consumer), len(l.entries), StreamBatch{Key: cursor.Key}
 		if cursor.After != Undelivered {
 			options.Claim = false
-			db.redeliver(l, c, cursor.After, options.Count)
-		} else if batch.Claimed = db.deliver(l, c, options); len(l.entries) == first {
+			c.redeliver(l, cursor.After, options.Count)
+		} else if batch.Claimed = c.deliver(l, options); len(l.entries) == first {
 			continue
 		}
 		batch.Entries = tailFrom(l.entries, first)
@@ -81,14 +81,14 @@ func (db *DB) XReadGroup(group, consumer string, options XReadGroupOptions, curs
 	return l.batches, nil
 }
 
-func (db *DB) deliver(l *entryList, c courier, options XReadGroupOptions) (claimed []PendingEntry) {
+func (c courier) deliver(l *entryList, options XReadGroupOptions) (claimed []PendingEntry) {
 	if options.Claim {
-		if claimed = db.claimStalest(l, c, options); len(claimed) > 0 && len(claimed) == options.Count {
+		if claimed = c.claimStalest(l, options); len(claimed) > 0 && len(claimed) == options.Count {
 			return claimed
 		}
 	}
 	first := len(l.entries)
-	db.addAfter(l, c.log, c.LastID, options.Count-len(claimed))
+	c.log.gatherAfter(l, c.LastID, options.Count-len(claimed))
 	for _, e := range l.entries[first:] {
 		if c.Advance(&c.log.Log, e.ID); !options.NoAck {
 			c.hand(e.ID, c.now).Count = 1
@@ -97,14 +97,14 @@ func (db *DB) deliver(l *entryList, c courier, options XReadGroupOptions) (claim
 	return claimed
 }
 
-func (db *DB) claimStalest(l *entryList, c courier, options XReadGroupOptions) []PendingEntry {
+func (c courier) claimStalest(l *entryList, options XReadGroupOptions) []PendingEntry {
 	claimed := []PendingEntry{}
 	for d := range c.Stalest() {
 		if !d.IdleFor(options.MinIdle, c.now) {
 			break
 		}
 		if e, ok := c.log.Find(d.ID); ok {
-			db.addEntry(l, e)
+			l.add(e)
 			if claimed = append(claimed, pendingEntry(d)); len(claimed) == options.Count {
 				break
 			}
@@ -116,11 +116,11 @@ func (db *DB) claimStalest(l *entryList, c courier, options XReadGroupOptions) [
 	return claimed
 }
 
-func (db *DB) redeliver(l *entryList, c courier, after StreamID, count int) {
+func (c courier) redeliver(l *entryList, after StreamID, count int) {
 	first := len(l.entries)
 	for d := c.consumer.Pending.After(after); d != nil; d = c.consumer.Pending.After(d.ID) {
 		if e, ok := c.log.Find(d.ID); ok {
-			db.addEntry(l, e)
+			l.add(e)
 			countDelivery(c.Assign(d.ID, c.consumer, c.now))
 		} else {
 			l.entries = append(l.entries, StreamEntry{ID: d.ID})

@@ -34,7 +34,7 @@ func findGroup(lookup func(string, Type) (item, error), key, name string) (keyed
 }
 
 // join returns a consumer, which it makes if need be.
-func (ks *keyspace) join(g keyedGroup, name string) (c *stream.Consumer, created bool) {
+func (g keyedGroup) join(ks *keyspace, name string) (c *stream.Consumer, created bool) {
 	if c, created = g.Join(name, int64(ks.e.now)); created {
 		ks.announce(ClassStream, "xgroup-createconsumer", g.key)
 	}
@@ -56,7 +56,7 @@ func (start GroupStart) validate() error {
 	return nil
 }
 
-func (start GroupStart) apply(g *stream.Group, s *streamValue) {
+func (s *streamValue) position(g *stream.Group, start GroupStart) {
 	if g.LastID, g.Read = start.After, stream.Unknown; start.AtEnd {
 		g.LastID = s.LastID
 	}
@@ -84,7 +84,7 @@ func (db *DB) XGroupCreate(key, group string, start GroupStart, makeStream bool)
 		return ErrGroupExists
 	}
 	g := &stream.Group{Name: strings.Clone(group)}
-	start.apply(g, s)
+	s.position(g, start)
 	s.groups.Set(g.Name, g)
 	ks.announce(ClassStream, "xgroup-create", key)
 	return nil
@@ -99,7 +99,7 @@ func (db *DB) XGroupCheck(key, group string) error {
 }
 
 // manageGroup runs a subcommand of XGROUP, to which a missing key is ErrNoSuchKey.
-func (db *DB) manageGroup(key, group string, manage func(*keyspace, keyedGroup)) error {
+func manageGroup(db *DB, key, group string, manage func(*keyspace, keyedGroup)) error {
 	ks := db.lock()
 	defer db.unlock()
 	g, err := findGroup(ks.write, key, group)
@@ -117,15 +117,15 @@ func (db *DB) XGroupSetID(key, group string, start GroupStart) error {
 	if err := start.validate(); err != nil {
 		return err
 	}
-	return db.manageGroup(key, group, func(ks *keyspace, g keyedGroup) {
-		start.apply(g.Group, g.log)
+	return manageGroup(db, key, group, func(ks *keyspace, g keyedGroup) {
+		g.log.position(g.Group, start)
 		ks.announce(ClassStream, "xgroup-setid", key)
 	})
 }
 
 // XGroupDestroy removes a consumer group, and reports whether it existed.
 func (db *DB) XGroupDestroy(key, group string) (bool, error) {
-	err := db.manageGroup(key, group, func(ks *keyspace, g keyedGroup) {
+	err := manageGroup(db, key, group, func(ks *keyspace, g keyedGroup) {
 		g.log.groups.Delete(group)
 		ks.announce(ClassStream, "xgroup-destroy", key)
 	})
@@ -142,13 +142,13 @@ func unlessNoGroup(err error) error {
 
 // XGroupCreateConsumer adds a consumer to a group, and reports whether it is new.
 func (db *DB) XGroupCreateConsumer(key, group, consumer string) (created bool, err error) {
-	err = db.manageGroup(key, group, func(ks *keyspace, g keyedGroup) { _, created = ks.join(g, consumer) })
+	err = manageGroup(db, key, group, func(ks *keyspace, g keyedGroup) { _, created = g.join(ks, consumer) })
 	return created, err
 }
 
 // XGroupDelConsumer removes a consumer, and returns how many entries were pending for it. They no longer are.
 func (db *DB) XGroupDelConsumer(key, group, consumer string) (pending int, err error) {
-	err = db.manageGroup(key, group, func(ks *keyspace, g keyedGroup) {
+	err = manageGroup(db, key, group, func(ks *keyspace, g keyedGroup) {
 		if c, ok := g.Consumers.Get(consumer); ok {
 			pending = c.Pending.Len()
 			g.Expel(c)
@@ -181,7 +181,7 @@ func (db *DB) XAckDel(key, group string, policy RefPolicy, ids ...StreamID) ([]E
 	if unlessNoGroup(err) != nil {
 		return nil, err
 	}
-	return ks.deleteEntries(key, g.log, ids, func(id StreamID) EntryOutcome {
+	return g.log.deleteEntries(ks, key, ids, func(id StreamID) EntryOutcome {
 		if !g.Ack(id) {
 			return EntryMissing
 		}

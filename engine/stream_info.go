@@ -61,15 +61,15 @@ func (db *DB) XPendingRange(key, group string, query PendingQuery) ([]PendingEnt
 		return nil, err
 	}
 	if query.Consumer == nil {
-		return query.run(&g.Pending, ks.e.now), nil
+		return listPending(&g.Pending, query, ks.e.now), nil
 	}
 	if c, ok := g.Consumers.Get(*query.Consumer); ok {
-		return query.run(&c.Pending, ks.e.now), nil
+		return listPending(&c.Pending, query, ks.e.now), nil
 	}
 	return nil, nil
 }
 
-func (q PendingQuery) run(pending *stream.Index[stream.Delivery], now deadline) (found []PendingEntry) {
+func listPending(pending *stream.Index[stream.Delivery], q PendingQuery, now deadline) (found []PendingEntry) {
 	for d := range pending.From(q.From) {
 		if len(found) >= q.Count || q.To.Before(d.ID) {
 			break
@@ -82,7 +82,7 @@ func (q PendingQuery) run(pending *stream.Index[stream.Delivery], now deadline) 
 }
 
 func firstPending(pending *stream.Index[stream.Delivery], count int) []PendingEntry {
-	return PendingQuery{To: MaxStreamID, Count: count}.run(pending, 0)
+	return listPending(pending, PendingQuery{To: MaxStreamID, Count: count}, 0)
 }
 
 // ConsumerInfo describes a member of a consumer group.
@@ -202,10 +202,10 @@ func (db *DB) streamInfo(key string, listed int) (StreamInfo, error) {
 		FirstID: s.Oldest(), LastID: s.LastID, MaxDeleted: s.MaxDeleted, EntriesAdded: s.Added,
 		Dedup: d.window, Producers: d.receipts.Producers(), Messages: d.receipts.Len(), MessagesAdded: d.added, Repeats: d.repeats,
 	}
-	if db.addAfter(l, s, StreamID{}, max(1, listed)); listed > 0 {
+	if s.gatherAfter(l, StreamID{}, max(1, listed)); listed > 0 {
 		info.GroupInfos = s.groupInfos(listed)
 	} else if newest, ok := s.Find(s.Newest()); ok {
-		db.addEntry(l, newest)
+		l.add(newest)
 	}
 	info.Entries = l.entries
 	return info, nil

@@ -32,7 +32,7 @@ func (db *DB) streamRange(key string, from, to StreamID, count int, reverse bool
 	}
 	l := db.gather()
 	add := func(e stream.Entry) bool {
-		db.addEntry(l, e)
+		l.add(e)
 		return len(l.entries) != count
 	}
 	if reverse {
@@ -81,18 +81,18 @@ func (db *DB) XRead(count int, cursors ...StreamCursor) ([]StreamBatch, error) {
 		if err != nil {
 			return nil, err
 		}
-		if first := len(l.entries); s != nil && db.addAfter(l, s, cursor.After, count) > 0 {
+		if first := len(l.entries); s != nil && s.gatherAfter(l, cursor.After, count) > 0 {
 			l.batches = append(l.batches, StreamBatch{Key: cursor.Key, Entries: tailFrom(l.entries, first)})
 		}
 	}
 	return l.batches, nil
 }
 
-// addAfter gathers the entries that follow an ID, at most count unless that is 0, and returns how many.
-func (db *DB) addAfter(l *entryList, s *streamValue, after StreamID, count int) (added int) {
+// gatherAfter adds the entries that follow an ID, at most count unless that is 0, and returns how many.
+func (s *streamValue) gatherAfter(l *entryList, after StreamID, count int) (added int) {
 	if from, ok := after.Next(); ok {
 		for e := range s.Ascend(from, MaxStreamID) {
-			db.addEntry(l, e)
+			l.add(e)
 			if added++; added == count {
 				break
 			}

@@ -77,7 +77,7 @@ func (t *StreamTrim) validate() error {
 	return nil
 }
 
-func (ks *keyspace) trimStream(key string, s *streamValue, t *StreamTrim) int {
+func (s *streamValue) trim(ks *keyspace, key string, t *StreamTrim) int {
 	cut := stream.Cut{MaxLen: t.MaxLen, WholeNodes: t.Approximate}
 	switch t.By {
 	case NoTrim:
@@ -148,7 +148,7 @@ func (db *DB) XAdd(key string, options XAddOptions, fields ...Pair) (StreamID, e
 		s.dedup.record(options.Producer, options.Message, id)
 	}
 	ks.notify(ClassStream, "xadd", key)
-	ks.trimStream(key, s, &options.Trim)
+	s.trim(ks, key, &options.Trim)
 	return id, nil
 }
 
@@ -175,7 +175,7 @@ func (db *DB) XTrim(key string, trim StreamTrim) (int, error) {
 	if s == nil {
 		return 0, err
 	}
-	return ks.trimStream(key, s, &trim), nil
+	return s.trim(ks, key, &trim), nil
 }
 
 // An EntryOutcome is what became of an entry that was to be deleted. Its value is Redis's reply.
@@ -207,7 +207,7 @@ func (db *DB) XDelEx(key string, policy RefPolicy, ids ...StreamID) ([]EntryOutc
 	if err != nil {
 		return nil, err
 	}
-	return ks.deleteEntries(key, s, ids, func(id StreamID) EntryOutcome { return s.delete(id, policy) }), nil
+	return s.deleteEntries(ks, key, ids, func(id StreamID) EntryOutcome { return s.delete(id, policy) }), nil
 }
 
 func (s *streamValue) delete(id StreamID, policy RefPolicy) EntryOutcome {
@@ -221,7 +221,7 @@ func (s *streamValue) delete(id StreamID, policy RefPolicy) EntryOutcome {
 }
 
 // deleteEntries calls remove for each ID, unless the stream is nil, and announces any loss.
-func (ks *keyspace) deleteEntries(key string, s *streamValue, ids []StreamID, remove func(StreamID) EntryOutcome) []EntryOutcome {
+func (s *streamValue) deleteEntries(ks *keyspace, key string, ids []StreamID, remove func(StreamID) EntryOutcome) []EntryOutcome {
 	if s == nil {
 		return slices.Repeat([]EntryOutcome{EntryMissing}, len(ids))
 	}
