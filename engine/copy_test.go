@@ -41,7 +41,7 @@ func TestWritingAStringLeavesItsCopiesAlone(t *testing.T) {
 
 			write(written)
 			values := db.MGet(written, other)
-			require.True(t, values[0].Text != long, "%s changes %s", name, written)
+			require.NotZero(t, strings.Compare(values[0].Text, long), "%s changes %s", name, written)
 			require.True(t, values[1].Text == long && former.Text == long, "%s of %s leaves the copies", name, written)
 		}
 	}

@@ -90,12 +90,12 @@ func TestALongValueIsSentAsItWasRead(t *testing.T) {
 				encode("EVAL", "return redis.call('GET', 'k')", "0") + "COPY k twin\r\nGETDEL k\r\n")
 			rest := megabyte[1:]
 			for i, want := range []string{"OK", megabyte, "1048576", "OK", "QUEUED", "QUEUED", "a" + rest + " 1048576", "b" + rest, "1", "b" + rest} {
-				require.True(t, c.read() == want, "reply %d", i)
+				require.Zero(t, strings.Compare(want, c.read()), "reply %d", i)
 			}
 			c.ask("SELLBY FAULT DROP AFTER")
 			c.send("GET twin\r\n")
-			sent, _ := io.ReadAll(c)
-			assert.Zero(t, len(sent), "of a reply that is to be lost")
+			sent, _ := io.Copy(io.Discard, c)
+			assert.Zero(t, sent, "bytes of a reply that is to be lost")
 		})
 	}
 }

@@ -55,7 +55,7 @@ func TestVersionIsReported(t *testing.T) {
 		assert.Contains(t, say("HELLO"), "version\r\n$5\r\n7.0.0\r\n")
 	}
 	_, err := ParseVersion("5.0")
-	assert.ErrorContains(t, err, "want one of 6.2 7.0 7.2 7.4 8.0 8.8")
+	assert.ErrorContains(t, err, "want one of 6.2, 7.0, 7.2, 7.4, 8.0, 8.8")
 }
 
 // Rule 17.

@@ -2,7 +2,6 @@ package command
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -33,9 +32,11 @@ func ParseVersion(s string) (Version, error) {
 		return v8_8, nil
 	}
 	parts := strings.Split(strings.TrimLeft(s, "vV")+".0", ".")
-	i := slices.IndexFunc(personas, func(v Version) bool { return v.String() == parts[0]+"."+parts[1] })
-	if i < 0 {
-		return 0, fmt.Errorf("unknown Redis version %q: want one of %s", s, strings.Trim(fmt.Sprint(personas), "[]"))
+	var known []string
+	for _, v := range personas {
+		if known = append(known, v.String()); v.String() == parts[0]+"."+parts[1] {
+			return v, nil
+		}
 	}
-	return personas[i], nil
+	return 0, fmt.Errorf("unknown Redis version %q: want one of %s", s, strings.Join(known, ", "))
 }
