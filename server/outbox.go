@@ -84,7 +84,7 @@ func (o *outbox) limitTo(limit int) {
 	o.admit(0, limit)
 }
 
-// admit counts size bytes that the caller then adds to pending, or drops the client if they would pass the limit.
+// admit counts size bytes that the caller then queues, or drops the client if they would pass the limit.
 func (o *outbox) admit(size, limit int) bool {
 	if !o.stopped && o.unsent+size > limit {
 		o.abandon()

@@ -100,6 +100,24 @@ func TestALongValueIsSentAsItWasRead(t *testing.T) {
 	}
 }
 
+func TestAPushThatAWaiterCausesFollowsEarlierReplies(t *testing.T) {
+	for _, value := range []string{"short", megabyte} {
+		t.Run(strconv.Itoa(len(value)), func(t *testing.T) {
+			s := start(t, server.Config{})
+			require.NoError(t, s.engine.DB(0).Set("k", value, engine.NoExpiry))
+			c, waiter := s.connect(), s.connect()
+			waiter.send("BLMOVE from to LEFT LEFT 0\r\n")
+			c.awaitReply("INFO clients", "blocked_clients:1")
+			c.ask("HELLO 3")
+			c.ask("CLIENT TRACKING ON")
+			c.send("LLEN to\r\nGET k\r\nLPUSH from x\r\n")
+			for i, want := range []string{"0", value, "1", "invalidate to"} {
+				require.Zero(t, strings.Compare(want, c.read()), "reply %d", i)
+			}
+		})
+	}
+}
+
 func TestASubscriberThatDoesNotReadIsDroppedAlone(t *testing.T) {
 	s := start(t, server.Config{})
 	idle, reading, publisher := s.connect(), s.connect(), s.connect()

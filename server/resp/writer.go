@@ -65,7 +65,8 @@ func (w *Writer) Bulk(s string) {
 	w.Buf = redcon.AppendBulkString(w.Buf, s)
 }
 
-// BulkAround writes what surrounds a string of a length. In between it calls send, which must send Buf and then the string.
+// BulkAround writes what surrounds a string of a length. In between it calls send, which
+// must send Buf and then the string. Nothing else may be sent before the rest of Buf.
 func (w *Writer) BulkAround(length int, send func()) {
 	at := len(w.Buf)
 	w.Int(length)

@@ -142,6 +142,7 @@ func (s *Session) runBatch(requests []request) (done int) {
 			return i
 		}
 		if len(h.waiting.ready) > 0 {
+			s.queueReplies() // or a push that the waiters cause would come before them, or inside one
 			h.waiting.serve(tx)
 		}
 		if slow && i+1 < len(requests) {

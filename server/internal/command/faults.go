@@ -36,7 +36,8 @@ func (s *Session) dispatchWithFaults(cmd *command, words []string) (consumed boo
 	case f.Drop == 0:
 		s.perform(cmd, words)
 	default:
-		if s.closing.Store(true); f.Drop == fault.DropAfter {
+		s.closing.Store(true) // first, so that no part of the reply is queued
+		if f.Drop == fault.DropAfter {
 			s.perform(cmd, words)
 		}
 		s.w.Buf, s.pushes = s.w.Buf[:replies], nil

@@ -37,10 +37,10 @@ func (c *call) bulk(s string, err error) error {
 	return c.orNull(err)
 }
 
-// stringValue is bulk for the value of a string key. A long one goes to the client without
-// a copy, unless so much is unsent that only copying would hold its pipeline back.
+// stringValue is bulk for the value of a string key. A long one is queued at once and without a copy,
+// unless its reply may yet be dropped, or so much is unsent that copying must hold the pipeline back.
 func (c *call) stringValue(s string, err error) error {
-	const keepingUp = 32 << 20
+	const keepingUp = 4 << 20 // well below what gets a client dropped when a push is added
 	if len(s) < engine.LongString || c.peer == nil || c.closing.Load() || c.peer.Unsent() > keepingUp {
 		return c.bulk(s, err)
 	}
