@@ -25,7 +25,7 @@ type DB struct {
 func (db *DB) Index() int { return db.index }
 
 // Quiet returns a handle whose reads leave no trace: they count as neither hits
-// nor misses, and reset no idle time. Use it only where db could be used.
+// nor misses, and reset no idle time. One made within [DB.Atomically] must not outlive that call.
 func (db *DB) Quiet() *DB {
 	quiet := *db
 	quiet.quiet = true

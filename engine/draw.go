@@ -11,8 +11,8 @@ import (
 const MaxRandomDraws = 1 << 24
 
 // draw picks from size elements as SRANDMEMBER does: up to count distinct ones, or
-// -count that may repeat. one picks any element, which if packed takes a walk, and all lists them.
-func draw[T comparable](rng *rand.Rand, count, size int, packed bool, one func() T, all func() []T) ([]T, error) {
+// -count that may repeat. one picks any element, and all lists them. If walks is set, one takes linear time.
+func draw[T comparable](rng *rand.Rand, count, size int, walks bool, one func() T, all func() []T) ([]T, error) {
 	n := max(count, -count)
 	switch {
 	case count < -MaxRandomDraws:
@@ -21,7 +21,7 @@ func draw[T comparable](rng *rand.Rand, count, size int, packed bool, one func()
 		return nil, nil
 	case count >= size:
 		return all(), nil
-	case n*3 <= size && (!packed || n <= 4):
+	case n*3 <= size && (!walks || n <= 4): // few enough to pick one by one
 	case count > 0:
 		picks := all()
 		for i := range count {

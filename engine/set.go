@@ -116,11 +116,14 @@ func (s *set) addName(member string) {
 	s.hashed = s.hashed || s.count > maxListpackMembers || len(member) > maxListpackText
 }
 
-// expect prepares for being given so many members at once, as Redis does.
-func (s *set) expect(members int) {
-	if members > maxIntMembers && s.large == nil {
+// expect prepares for being given some members at once. Like Redis, it counts those that repeat.
+func (s *set) expect(members []string) {
+	if len(members) > maxIntMembers && s.large == nil {
 		s.moveTo(set{large: dict.Large()})
-		s.hashed = true
+	}
+	if len(members) > maxListpackMembers && s.ints == nil {
+		_, isInteger := number.ParseInt(members[0])
+		s.hashed = s.hashed || s.count > 0 || s.large != nil || !isInteger
 	}
 }
 

@@ -72,6 +72,9 @@ func (db *DB) combineSets(operation setOperation, keys []string) ([]string, erro
 	ks := db.lock()
 	defer db.unlock()
 	members, smallest, err := ks.applyToSets(operation, keys)
+	if !db.lending { // the caller would keep the spare room
+		smallest = min(smallest, 16)
+	}
 	return db.collect(members, 2*smallest), err
 }
 
@@ -123,7 +126,7 @@ func mergeIntegers(sets []*set, merge func(a, b intset.Set) intset.Set) (_ iter.
 	return decimals(merged), true
 }
 
-// Going through the other sets for each member of more than so many would take quadratic time.
+// With more sets than this, going through the earlier ones again for each would take quadratic time.
 const fewSets = 4
 
 func distinctMembers(sets []*set) iter.Seq[string] {

@@ -17,7 +17,7 @@ func (db *DB) SAdd(key string, members ...string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	s.expect(len(members))
+	s.expect(members)
 	return ks.changeMembers(it, members, s.add, "sadd"), nil
 }
 

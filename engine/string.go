@@ -14,8 +14,8 @@ func (db *DB) Get(key string) (string, error) {
 	return db.stringValue(it), nil
 }
 
-// LongString is the length from which [DB.Get] and its like return a value that is
-// neither copied nor lent. The key gets a copy instead, if it is changed in place.
+// LongString is the length from which the result of [DB.Get] and its like shares the key's
+// memory. It stays valid for good, even in a [Tx]: changing the key in place copies it first.
 const LongString = 128 << 10
 
 func (db *DB) stringValue(it item) string {

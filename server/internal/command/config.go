@@ -30,7 +30,7 @@ func configGet(c *call) error {
 	var found []string
 	for c.more() {
 		if pattern := strings.ToLower(c.next()); parameterNamed[pattern] != nil {
-			found = append(found, pattern)
+			found = append(found, c.last()) // as it was typed
 		} else {
 			for name := range parameterNamed {
 				if glob.Match(pattern, name) {
@@ -39,11 +39,11 @@ func configGet(c *call) error {
 			}
 		}
 	}
-	slices.Sort(found)
-	found = slices.Compact(found)
+	slices.SortStableFunc(found, func(a, b string) int { return strings.Compare(strings.ToLower(a), strings.ToLower(b)) })
+	found = slices.CompactFunc(found, strings.EqualFold)
 	c.w.Map(len(found))
 	for _, name := range found {
-		c.textEntry(name, c.hub.setting(parameterNamed[name]))
+		c.textEntry(name, c.hub.setting(parameterNamed[strings.ToLower(name)]))
 	}
 	return nil
 }

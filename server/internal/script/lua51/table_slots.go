@@ -134,7 +134,7 @@ func (t *Table) emptySlots(entries int) {
 		t.slots = nil
 	case size <= smallPart && cap(t.slots) == smallPart:
 		t.slots = t.slots[:size]
-	case t.slots == nil:
+	case t.slots == nil: // many tables never get a second key
 		t.slots = make([]slot, size)
 	default:
 		t.slots = make([]slot, size, max(size, smallPart))
