@@ -2,6 +2,7 @@ package lua51
 
 import (
 	"math"
+	"slices"
 	"sync"
 )
 
@@ -34,14 +35,27 @@ func (a wide) over(b wide) wide {
 	return sum(q, a.plus(b.times(wide{-q, 0})).high/b.high)
 }
 
-// exp returns e to the power of a, as a number near 1 and a power of two.
-func (a wide) exp() (wide, int) {
-	twos := math.Round(a.high / math.Ln2)
-	rest, series := a.plus(ln2.times(wide{-twos, 0})), wide{1, 0}
-	for n := 20.0; n > 0; n-- {
-		series = series.times(rest).over(wide{n, 0}).plus(wide{1, 0})
+// inverseFactorials are the coefficients of the series of exp.
+var inverseFactorials = func() (c [21]wide) {
+	c[0] = wide{1, 0}
+	for n := 1; n < len(c); n++ {
+		c[n] = c[n-1].over(wide{float64(n), 0})
 	}
-	return series, int(twos)
+	return c
+}()
+
+// exp returns e to the power of a, as a number near 1 and a power of two.
+func (a wide) exp() (series wide, twos int) {
+	const wideTerms = 10 // the later ones are too small to need more than a float
+	twos = int(math.Round(a.high / math.Ln2))
+	rest := a.plus(ln2.times(wide{float64(-twos), 0}))
+	for _, c := range slices.Backward(inverseFactorials[wideTerms:]) {
+		series.high = float64(series.high*rest.high) + c.high
+	}
+	for _, c := range slices.Backward(inverseFactorials[:wideTerms]) {
+		series = series.times(rest).plus(c)
+	}
+	return series, twos
 }
 
 // wideLog takes one step of Newton's from the rough logarithm.
