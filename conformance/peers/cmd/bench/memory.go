@@ -5,6 +5,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -28,10 +29,23 @@ func footprints(n int) []trial {
 	}
 }
 
+// memberFootprints has n members of each type in one key, and then ten to a key.
+func memberFootprints(n int) (trials []trial) {
+	for _, layout := range []struct{ name, key string }{{"in one key", "big"}, {"ten to a key", "<key/10>"}} {
+		for _, kind := range []string{"list", "set", "zset", "stream"} {
+			trials = append(trials, trial{
+				[]string{fmt.Sprintf("Resident bytes a member of a %s, %s members, %s", kind, count(n), layout.name)},
+				func(s server) ([]float64, error) { return footprint(s, collection(kind, layout.key, n).data[0]) },
+			})
+		}
+	}
+	return trials
+}
+
 func (b *bench) memory() {
 	n := b.million()
 	many := count(n)
-	b.printTrials("Memory and waits", b.programs, append(footprints(n), []trial{
+	b.printTrials("Memory and waits", b.programs, slices.Concat(footprints(n), memberFootprints(n), []trial{
 		{[]string{fmt.Sprintf("Resident MB %v after %s keys have expired", settle, many)},
 			func(s server) ([]float64, error) { return leftOver(s, n) }},
 		{[]string{"Longest wait while the table grows to " + count(4*n) + " keys, ms"},
@@ -46,7 +60,7 @@ func (b *bench) memory() {
 			func(s server) ([]float64, error) {
 				return waitInExpiry(s, fill{n, "HSET big <key> <32B>"}, fill{1, "PEXPIREAT big %d"})
 			}},
-	}...)...)
+	})...)
 }
 
 func (b *bench) printTrials(title string, programs []program, trials ...trial) {
