@@ -49,7 +49,7 @@ func (ks *keyspace) checkString(value string, expiry Expiry) (deadline, error) {
 func (ks *keyspace) setIf(old item, key, value string, expiry Expiry, d deadline, guard Guard) (bool, error) {
 	if !guard.always() {
 		if guard.readsValue() && old.Exists() && guard.admits(true) {
-			ks.e.stats.Hits++
+			ks.inspect(key) // Redis counts the comparison as a read
 		}
 		if ok, err := guard.holds(old); !ok {
 			return false, err
