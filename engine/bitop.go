@@ -50,7 +50,10 @@ const pieceSize = 4096
 
 // apply fills result, which is as long as the longest source. inPlace says that it is one of them.
 func (op BitOperator) apply(result bitmap, sources []bitmap, inPlace bool) {
-	spare := make(bitmap, 3*min(len(result), pieceSize))
+	var spare bitmap
+	if inPlace || op == BitOne {
+		spare = make(bitmap, 3*min(len(result), pieceSize))
+	}
 	pieces := make([]bitmap, len(sources))
 	for from := 0; from < len(result); from += pieceSize {
 		to := min(from+pieceSize, len(result))
@@ -68,7 +71,7 @@ func (op BitOperator) apply(result bitmap, sources []bitmap, inPlace bool) {
 
 var allZeros, allOnes = make([]byte, pieceSize), bytes.Repeat([]byte{0xff}, pieceSize)
 
-// combine is apply for one piece. It may use a spare bitmap of twice the size.
+// combine is apply for one piece. BitOne needs a spare bitmap of twice the size.
 func (op BitOperator) combine(result bitmap, sources []bitmap, spare bitmap) {
 	first, others := sources[0], sources[1:]
 	switch op {

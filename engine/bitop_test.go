@@ -58,9 +58,7 @@ func TestBitOpAndBitCountAgreeWithSingleBits(t *testing.T) {
 }
 
 func TestBitPosFindsOneBitAfterLongRuns(t *testing.T) {
-	e := New(Config{})
-	defer e.Close()
-	db, rng := e.DB(0), rand.New(rand.NewPCG(1, 2))
+	db, rng := NewChecked(t, Config{}).DB(0), rand.New(rand.NewPCG(1, 2))
 	near := func() int64 { return max(0, 8*pieceSize*rng.Int64N(4)+rng.Int64N(20)-10) }
 	for range 500 {
 		on, offset, part := rng.IntN(2) == 0, near(), BitRange{Start: near(), End: near(), HasEnd: true, InBits: true}

@@ -12,9 +12,7 @@ import (
 
 // Copies of a long string share its bytes until one of them is written.
 func TestWritingAStringLeavesItsCopiesAlone(t *testing.T) {
-	e := engine.New(engine.Config{})
-	defer e.Close()
-	db := e.DB(0)
+	db := engine.NewChecked(t, engine.Config{}).DB(0)
 	for i := range 5000 {
 		_, err := db.PFAdd("sketch", strconv.Itoa(i))
 		require.NoError(t, err)

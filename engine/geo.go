@@ -69,11 +69,13 @@ func (db *DB) GeoAdd(key string, c Condition, places ...Place) (added, moved int
 // GeoPos returns the points of members, in the order asked for.
 func (db *DB) GeoPos(key string, members ...string) ([]Position, error) {
 	scores, err := db.ZMScore(key, members...)
-	positions := results(db, &db.e.scratch.positions, len(scores))[:len(scores)]
-	for i, score := range scores {
-		if positions[i] = (Position{}); score.Exists {
-			positions[i] = Position{Point(geohash.Decode(score.Value)), true}
+	positions := results(db, &db.e.scratch.positions, len(scores))
+	for _, score := range scores {
+		var position Position
+		if score.Exists {
+			position = Position{Point(geohash.Decode(score.Value)), true}
 		}
+		positions = append(positions, position)
 	}
 	return positions, err
 }

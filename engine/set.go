@@ -98,7 +98,7 @@ func (s *set) add(member string) bool {
 	}
 	if s.ints != nil && s.count < nameset.MaxLen {
 		s.moveTo(set{})
-	} else if s.ints != nil {
+	} else if s.ints != nil { // too many for names, so they need not be moved twice
 		s.moveTo(set{large: dict.Large()})
 	}
 	s.addName(member)

@@ -43,27 +43,30 @@ func (db *DB) SInterCard(limit int, keys ...string) (n int, err error) {
 	if limit < 0 {
 		return 0, ErrNegativeLimit
 	}
-	members, _, err := ks.applyToSets(commonMembers, keys)
-	for range members {
+	sets, err := ks.readSets(keys)
+	if err != nil {
+		return 0, err
+	}
+	for range commonMembers(sets) {
 		if n++; n == limit {
 			break
 		}
 	}
-	return n, err
+	return n, nil
 }
 
 // A setOperation combines one or more sets, of which any may be nil.
 type setOperation func([]*set) iter.Seq[string]
 
-// applyToSets yields nothing if it fails. It also returns the size of the smallest set.
-func (ks *keyspace) applyToSets(operation setOperation, keys []string) (_ iter.Seq[string], smallest int, err error) {
-	sets := make([]*set, max(1, len(keys)))
+// readSets returns the operands of a setOperation. No keys stand for one missing set.
+func (ks *keyspace) readSets(keys []string) (sets []*set, err error) {
+	sets = make([]*set, max(1, len(keys)))
 	for i, key := range keys {
 		if sets[i], err = reading[*set](ks, key); err != nil {
-			return everyMember(nil), 0, err
+			return nil, err
 		}
 	}
-	return operation(sets), slices.MinFunc(sets, bySize).Len(), nil
+	return sets, nil
 }
 
 func bySize(a, b *set) int { return cmp.Compare(a.Len(), b.Len()) }
@@ -71,21 +74,25 @@ func bySize(a, b *set) int { return cmp.Compare(a.Len(), b.Len()) }
 func (db *DB) combineSets(operation setOperation, keys []string) ([]string, error) {
 	ks := db.lock()
 	defer db.unlock()
-	members, smallest, err := ks.applyToSets(operation, keys)
+	sets, err := ks.readSets(keys)
+	if err != nil {
+		return nil, err
+	}
+	smallest := slices.MinFunc(sets, bySize).Len()
 	if !db.lending { // the caller would keep the spare room
 		smallest = min(smallest, 16)
 	}
-	return db.collect(members, 2*smallest), err
+	return db.collect(operation(sets), 2*smallest), nil
 }
 
 func (db *DB) storeSets(to string, operation setOperation, keys []string, event string) (int, error) {
 	ks := db.lock()
 	defer db.unlock()
-	members, _, err := ks.applyToSets(operation, keys)
+	sets, err := ks.readSets(keys)
 	if err != nil {
 		return 0, err
 	}
-	result := setOf(members)
+	result := setOf(operation(sets))
 	ks.store(to, result, event)
 	return result.Len(), nil
 }
@@ -116,7 +123,7 @@ func everyMember(sets []*set) iter.Seq[string] {
 
 // mergeIntegers is a setOperation on a few sorted sets of integers, if that is what they are.
 func mergeIntegers(sets []*set, merge func(a, b intset.Set) intset.Set) (_ iter.Seq[string], ok bool) {
-	if len(sets) == 0 || len(sets) > fewSets || slices.ContainsFunc(sets, func(s *set) bool { return s == nil || s.ints == nil }) {
+	if len(sets) > fewSets || slices.ContainsFunc(sets, func(s *set) bool { return s == nil || s.ints == nil }) {
 		return nil, false
 	}
 	merged := sets[0].ints

@@ -124,16 +124,14 @@ func (s *Session) runBatch(requests []request) (done int) {
 	if s.batch.flags&namesMembers != 0 {
 		s.prefetchMembers(requests)
 	}
-	dwelling := false
 	for i := range requests {
 		if s.closing.Load() || s.parked.Load() || len(s.w.Buf) > maxBatchOutput {
 			return i
 		}
 		r := &requests[i]
 		slow := r.cmd != nil && !r.cmd.is(fast|brief)
-		if slow && !dwelling {
+		if slow {
 			s.peer.Dwell()
-			dwelling = true
 		}
 		h.current = s
 		consumed := s.dispatch(r.cmd, r.words)
