@@ -26,7 +26,7 @@ const (
 var bitOperatorNames = []string{"AND", "OR", "XOR", "NOT", "DIFF", "DIFF1", "ANDOR", "ONE"}
 
 // String returns the name that BITOP takes.
-func (op BitOperator) String() string { return bitOperatorNames[op] }
+func (op BitOperator) String() string { return nameOf(bitOperatorNames, op) }
 
 // ParseBitOperator is the inverse of [BitOperator.String], in any letter case.
 func ParseBitOperator(name string) (BitOperator, error) {

@@ -17,7 +17,7 @@ func (e *Engine) Check() error {
 
 func (ks *keyspace) check() error {
 	var volatile deadlineSum
-	hashes, scheduled := 0, 0
+	hashes, fields, scheduled := 0, 0, 0
 	for it := range ks.items.From(0) {
 		volatile.add(deadlineOf(it))
 		if c := collectionOf(it); c != nil && c.Len() == 0 && c.kind() != TypeStream {
@@ -28,6 +28,7 @@ func (ks *keyspace) check() error {
 				return fmt.Errorf("%q: %w", it.Key(), err)
 			}
 			hashes += min(h.Volatile(), 1)
+			fields += h.Volatile()
 		}
 		if ks.ordered != nil && it.Due() != never {
 			if scheduled++; !ks.ordered.Has(dueSlot{it.Due(), it.Slot()}) {
@@ -40,6 +41,8 @@ func (ks *keyspace) check() error {
 		return fmt.Errorf("the deadlines %v are counted as %v", volatile, ks.volatile)
 	case hashes != ks.volatileHashes:
 		return fmt.Errorf("%d hashes with deadlines are counted as %d", hashes, ks.volatileHashes)
+	case fields != ks.volatileFields:
+		return fmt.Errorf("%d fields with deadlines are counted as %d", fields, ks.volatileFields)
 	case ks.ordered != nil && scheduled != ks.ordered.Len():
 		return fmt.Errorf("%d deadlines are indexed as %d", scheduled, ks.ordered.Len())
 	}

@@ -5,8 +5,8 @@ type collection interface {
 	Len() int
 	kind() Type
 	clone() collection
-	encoding() string // as OBJECT ENCODING names it
-	size() int        // in bytes, roughly
+	encoding(*Encodings) string // as OBJECT ENCODING names it
+	size() int                  // in bytes, roughly
 }
 
 func collectionOf(it item) collection {

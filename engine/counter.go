@@ -214,9 +214,7 @@ func (ks *keyspace) applyIncrement(it item, key, text, event string, expiry Expi
 		expiry, d = KeepTTL, never
 	}
 	if d <= ks.e.now {
-		if it.Exists() {
-			ks.delete(it, CauseDeleted)
-		}
+		ks.storeOverdue(it, key, d)
 		return
 	}
 	it = ks.update(it, key, text)

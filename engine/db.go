@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"time"
 	"weak"
 
 	"github.com/sellby-dev/sellby/engine/internal/dict"
@@ -33,11 +34,14 @@ func (db *DB) Quiet() *DB {
 }
 
 // Atomically runs f with nothing else happening in the engine, and with time
-// standing still. Within f use only the handle that it is given: any other
-// waits for f to return. An error does not undo the calls before it.
+// standing still. Within f use only the handle that it is given, and [Engine.Now]: any
+// other call waits for f to return. An error does not undo the calls before it.
 func (db *DB) Atomically(f func(db *DB) error) error {
 	db.lock()
 	defer db.unlock()
+	now := time.UnixMicro(db.e.micros)
+	outer := db.e.standstill.Swap(&now)
+	defer db.e.standstill.Store(outer)
 	inner := &DB{e: db.e, index: db.index, held: true, lending: db.lending, quiet: db.quiet}
 	defer func() { *inner = *db }() // a handle that outlives f must lock again
 	return f(inner)
@@ -46,6 +50,9 @@ func (db *DB) Atomically(f func(db *DB) error) error {
 // lock starts every method, and unlock ends it.
 func (db *DB) lock() *keyspace {
 	if !db.held {
+		if db.e.beforeCall != nil {
+			db.e.beforeCall()
+		}
 		db.e.lock()
 	}
 	db.e.quiet = db.quiet

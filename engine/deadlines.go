@@ -30,18 +30,15 @@ func (ks *keyspace) setDeadline(it item, d deadline) {
 
 // scheduleHash follows any change to the deadlines in a hash.
 func (ks *keyspace) scheduleHash(it item, h *hash) {
-	ks.countHash(h, h.Volatile() > 0)
+	ks.countHash(h, h.Volatile())
 	ks.setDue(it, min(h.keyDeadline(), h.Earliest()))
 }
 
-func (ks *keyspace) countHash(h *hash, volatile bool) {
-	switch {
-	case volatile && !h.counted:
-		ks.volatileHashes++
-	case h.counted && !volatile:
-		ks.volatileHashes--
-	}
-	h.counted = volatile
+// countHash brings the counts up to date for a hash that now has so many fields with a deadline.
+func (ks *keyspace) countHash(h *hash, volatile int) {
+	ks.volatileHashes += min(volatile, 1) - min(int(h.counted), 1)
+	ks.volatileFields += volatile - int(h.counted)
+	h.counted = int32(volatile)
 }
 
 func (ks *keyspace) setDue(it item, due deadline) {
@@ -58,18 +55,33 @@ func (ks *keyspace) forgetDeadlines(it item) {
 	if typeOf(it) == TypeHash {
 		h := it.Object().(*hash)
 		h.setKeyDeadline(never)
-		ks.countHash(h, false)
+		ks.countHash(h, 0)
 	}
 }
 
 // expireAt gives a key a deadline as EXPIRE does: one that has passed deletes it.
 func (ks *keyspace) expireAt(it item, d deadline) {
 	if d <= ks.e.now {
-		ks.delete(it, CauseDeleted)
+		ks.deleteAsOverdue(it, it.Key(), d)
 		return
 	}
 	ks.setDeadline(it, d)
 	ks.notify(ClassGeneric, "expire", it.Key())
+}
+
+// deleteAsOverdue removes a key, which may be missing, that is given a deadline that has passed.
+func (ks *keyspace) deleteAsOverdue(it item, key string, d deadline) {
+	ks.rememberPastDeadline(key, d)
+	if it.Exists() {
+		ks.unlink(it)
+		ks.notify(ClassGeneric, "del", key)
+	}
+}
+
+// storeOverdue stands in for a write whose deadline has passed. Unlike EXPIRE, Redis counts that as an expiry.
+func (ks *keyspace) storeOverdue(old item, key string, d deadline) {
+	ks.e.stats.ExpiredKeys++
+	ks.deleteAsOverdue(old, key, d)
 }
 
 func (ks *keyspace) persist(it item) bool {
@@ -103,6 +115,7 @@ func (ks *keyspace) reclaim(it item, cause Cause) bool {
 	key := it.Key()
 	ks.remove(it, cause)
 	ks.e.stats.ExpiredKeys++
+	ks.e.reclaimed++
 	ks.publishExpiration(key, Value{}, d)
 	ks.notify(ClassExpired, "expired", key)
 	return false

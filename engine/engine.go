@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/sellby-dev/sellby/engine/clock"
@@ -23,16 +25,31 @@ type Config struct {
 	Rounding Rounding
 	// Frozen starts the clock stopped.
 	Frozen bool
-	// Start is the clock's first time, in place of the present. New panics if [Engine.SetTime] would refuse it.
+	// Start is the clock's first time, in place of the present.
 	Start time.Time
 	// Seed fixes every random choice: the same calls with the same seed give the same results.
 	Seed uint64
 }
 
+// Validate reports a setting that [New] would refuse.
+func (c Config) Validate() error {
+	switch {
+	case int(c.Sweep) >= len(sweepNames):
+		return fmt.Errorf("unknown sweep %d: want SweepSampled, SweepOrdered, SweepRedis or SweepOff", c.Sweep)
+	case int(c.Rounding) >= len(roundingNames):
+		return fmt.Errorf("unknown rounding %d: want RoundUp or RoundNearest", c.Rounding)
+	case !c.Start.IsZero() && !validTime(c.Start):
+		return ErrTimeOutOfRange
+	}
+	return nil
+}
+
 // An Engine is a set of databases on one clock.
 type Engine struct {
-	config  Config
-	handles [Databases]DB
+	config     Config
+	handles    [Databases]DB
+	beforeCall func()
+	standstill atomic.Pointer[time.Time] // the time within Atomically
 
 	mu     sync.Mutex
 	tx     Tx
@@ -46,6 +63,10 @@ type Engine struct {
 	stats  Stats
 	closed bool
 
+	encodings Encodings
+	// The keys and fields ever reclaimed, now and when the running call began.
+	reclaimed, reclaimedBefore int64
+
 	sweeper       sweeper
 	timers        timers
 	history       history
@@ -55,9 +76,12 @@ type Engine struct {
 }
 
 // New returns an empty engine. It runs no goroutine, but call [Engine.Close]
-// when done with it, or a pending deadline keeps its memory in use.
+// when done with it, or a pending deadline keeps its memory in use. It panics if the Config is not valid.
 func New(config Config) *Engine {
-	e := &Engine{config: config, rng: rand.New(rand.NewPCG(config.Seed, 0))}
+	if err := config.Validate(); err != nil {
+		panic(err)
+	}
+	e := &Engine{config: config, encodings: DefaultEncodings, rng: rand.New(rand.NewPCG(config.Seed, 0))}
 	e.tx.e = e
 	spaces := new([Databases]keyspace)
 	for i := range Databases {
@@ -72,9 +96,6 @@ func New(config Config) *Engine {
 		e.clock.Set(e.clock.Now().Truncate(time.Millisecond))
 	}
 	if !config.Start.IsZero() {
-		if !validTime(config.Start) {
-			panic(ErrTimeOutOfRange)
-		}
 		e.clock.Set(config.Start)
 	}
 	return e
@@ -100,7 +121,7 @@ func (e *Engine) Close() {
 
 func (e *Engine) lock() {
 	e.mu.Lock()
-	e.origin = origin{}
+	e.origin, e.reclaimedBefore = origin{}, e.reclaimed
 	e.tick()
 }
 

@@ -20,6 +20,7 @@ const (
 	cleared
 	relative
 	absolute
+	invalid
 )
 
 var (
@@ -38,8 +39,14 @@ func In(d time.Duration) Expiry {
 	return InMillis(millis)
 }
 
-// At expires at t, to the millisecond.
-func At(t time.Time) Expiry { return AtUnixMilli(t.UnixMilli()) }
+// At expires at t, to the millisecond. The zero time, which is most likely a variable that was
+// never set, is [ErrInvalidExpiry] in every call, as is a time whose milliseconds overflow.
+func At(t time.Time) Expiry {
+	if seconds := t.Unix(); t.IsZero() || max(seconds, -seconds) > math.MaxInt64/1000 {
+		return Expiry{kind: invalid}
+	}
+	return AtUnixMilli(t.UnixMilli())
+}
 
 // InMillis is [In] without the 292-year limit of a Duration.
 func InMillis(millis int64) Expiry { return Expiry{relative, millis} }
@@ -59,6 +66,8 @@ func (x Expiry) deadline(now deadline) (deadline, error) {
 		return deadline(max(0, x.millis+int64(now))), nil
 	case absolute:
 		return deadline(max(0, x.millis)), nil
+	case invalid:
+		return 0, ErrInvalidExpiry
 	default:
 		return never, nil
 	}

@@ -19,6 +19,7 @@ type Guard struct {
 	comparison comparison
 	negated    bool // the comparison must fail, as it does on a missing key
 	operand    string
+	also       *Guard // a further comparison
 }
 
 type existence uint8
@@ -57,13 +58,21 @@ func IfDigestNotEqual(digest string) Guard {
 	return Guard{comparison: ofDigest, negated: true, operand: digest}
 }
 
-// And returns a guard that needs both to hold. Of two comparisons, it keeps the other's.
+// And returns a guard that needs both to hold.
 func (g Guard) And(other Guard) Guard {
-	if !other.readsValue() {
-		g, other = other, g
+	needs := g.needs | other.needs
+	switch {
+	case !g.readsValue():
+		g = other
+	case other.readsValue():
+		rest := other
+		if g.also != nil {
+			rest = g.also.And(other)
+		}
+		g.also = &rest
 	}
-	other.needs |= g.needs
-	return other
+	g.needs = needs
+	return g
 }
 
 func (g Guard) always() bool     { return g.needs == 0 && !g.readsValue() }
@@ -75,9 +84,18 @@ func (g Guard) admits(exists bool) bool {
 }
 
 func (g Guard) holds(it item) (bool, error) {
-	switch {
-	case !g.admits(it.Exists()):
+	if !g.admits(it.Exists()) {
 		return false, nil
+	}
+	ok, err := g.compare(it)
+	if ok && g.also != nil {
+		return g.also.holds(it)
+	}
+	return ok, err
+}
+
+func (g Guard) compare(it item) (bool, error) {
+	switch {
 	case !g.readsValue():
 		return true, nil
 	case !it.Exists():

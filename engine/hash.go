@@ -6,26 +6,23 @@ import (
 	"github.com/sellby-dev/sellby/engine/internal/dict"
 )
 
-// maxListpackText is the longest name, value or member of what Redis keeps as a listpack.
-const maxListpackText = 64
-
 type hash struct {
 	dict.Dict
 	untilNever deadline // the key's deadline, counted back from never so that the zero hash has none
-	counted    bool     // in keyspace.volatileHashes
-	hadLong    bool     // a name or value that Redis keeps in no listpack
+	counted    int32    // in keyspace.volatileFields
+	outgrown   bool     // what Redis keeps as a listpack
 }
 
 func (h *hash) keyDeadline() deadline     { return never - h.untilNever }
 func (h *hash) setKeyDeadline(d deadline) { h.untilNever = never - d }
 
 func (*hash) kind() Type          { return TypeHash }
-func (h *hash) clone() collection { return &hash{Dict: h.Clone(), hadLong: h.hadLong} }
+func (h *hash) clone() collection { return &hash{Dict: h.Clone(), outgrown: h.outgrown} }
 func (h *hash) size() int         { return 80 + h.Size() }
 
-func (h *hash) encoding() string {
+func (h *hash) encoding(*Encodings) string {
 	switch {
-	case !h.Packed() || h.hadLong:
+	case h.outgrown:
 		return "hashtable"
 	case h.Volatile() > 0:
 		return "listpackex"
@@ -97,6 +94,7 @@ func (ks *keyspace) reclaimFields(it item, cause Cause) bool {
 // expireField accounts for a field that is about to be reclaimed.
 func (ks *keyspace) expireField(key, name string, d deadline, cause Cause) {
 	ks.e.stats.ExpiredFields++
+	ks.e.reclaimed++
 	ks.rememberField(cause, key, name, d)
 	ks.publishExpiration(key, Value{name, true}, d)
 	if ks.observed() {
@@ -106,6 +104,14 @@ func (ks *keyspace) expireField(key, name string, d deadline, cause Cause) {
 
 func (ks *keyspace) deleteField(key string, h *hash, f dict.Field, name string) {
 	ks.rememberField(CauseDeleted, key, name, h.Deadline(f))
+	h.Delete(f)
+	ks.noteField(name)
+}
+
+// deleteFieldAsOverdue removes a field that is given a deadline that has passed, which Redis counts as an expiry.
+func (ks *keyspace) deleteFieldAsOverdue(key string, h *hash, f dict.Field, name string, d deadline) {
+	ks.e.stats.ExpiredFields++
+	ks.rememberField(CauseDeleted, key, name, d)
 	h.Delete(f)
 	ks.noteField(name)
 }

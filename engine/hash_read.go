@@ -68,7 +68,7 @@ func (db *DB) HScan(key string, cursor uint64, options ScanOptions) (pairs []Pai
 	defer db.unlock()
 	h, err := ks.wholeHash(key)
 	pairs = results(db, &db.e.scratch.pairs, min(h.Len(), options.count()))
-	next = h.Scan(cursor, options.count(), func(f dict.Field) {
+	next = h.Scan(cursor, options.countIn(h.outgrown), func(f dict.Field) {
 		if options.matches(h.Name(f)) {
 			pairs = append(pairs, db.pair(h, f))
 		}

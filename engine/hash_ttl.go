@@ -134,7 +134,7 @@ func (db *DB) HGetEx(key string, expiry Expiry, fields ...string) ([]Value, erro
 func (ks *keyspace) renewField(key string, h *hash, f dict.Field, name string, d deadline) FieldOutcome {
 	switch {
 	case d <= ks.e.now:
-		ks.deleteField(key, h, f, name)
+		ks.deleteFieldAsOverdue(key, h, f, name, d)
 		return FieldDeleted
 	case d == never && h.Deadline(f) == never:
 		return FieldHadNoTTL

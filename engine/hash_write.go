@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"strings"
+
 	"github.com/sellby-dev/sellby/engine/internal/dict"
 	"github.com/sellby-dev/sellby/engine/number"
 )
@@ -55,6 +57,7 @@ func (db *DB) hset(key string, expiry Expiry, guard Guard, pairs []Pair) (added 
 	}
 
 	before := h.Len()
+	h.outgrown = h.outgrown || len(pairs) > ks.e.encodings.HashEntries // Redis counts those that repeat
 	for _, p := range pairs {
 		f := ks.setField(h, p.Name, p.Value)
 		if old := h.Deadline(f); expiry.kind != kept && old != d {
@@ -77,9 +80,10 @@ func (ks *keyspace) announceFieldExpiry(it item, h *hash, pairs []Pair, d deadli
 	for _, p := range pairs {
 		if d <= ks.e.now {
 			if f, ok := h.Find(p.Name); ok {
-				ks.deleteField(it.Key(), h, f, p.Name)
+				ks.deleteFieldAsOverdue(it.Key(), h, f, p.Name, d)
 				continue
 			}
+			ks.e.stats.ExpiredFields++ // Redis counts a repeated name again
 		}
 		ks.noteField(p.Name)
 	}
@@ -94,10 +98,12 @@ func (ks *keyspace) newHash(key string) (*hash, item) {
 // setField gives a field a value and leaves its deadline alone.
 func (ks *keyspace) setField(h *hash, name, value string) dict.Field {
 	ks.noteField(name)
-	h.hadLong = h.hadLong || max(len(name), len(value)) > maxListpackText
+	limits := &ks.e.encodings
+	h.outgrown = h.outgrown || max(len(name), len(value)) > limits.HashValue
 	if f, ok := h.Find(name); ok {
 		return h.SetValue(f, value)
 	}
+	h.outgrown = h.outgrown || h.Len() >= limits.HashEntries
 	return h.Add(name, value)
 }
 
@@ -121,7 +127,25 @@ func (db *DB) HDel(key string, fields ...string) (int, error) {
 
 // HGetDel is [DB.HMGet] that also removes the fields.
 func (db *DB) HGetDel(key string, fields ...string) ([]Value, error) {
-	return db.HGetEx(key, AtUnixMilli(0), fields...)
+	ks := db.lock()
+	defer db.unlock()
+	h, it, err := ks.writeHash(key, fields...)
+	if err != nil {
+		return nil, err
+	}
+	values := results(db, &db.e.scratch.values, len(fields))
+	for _, name := range fields {
+		var v Value
+		if f, ok := h.find(name); ok {
+			v = Value{strings.Clone(h.Value(f)), true}
+			ks.deleteField(key, h, f, name)
+		}
+		values = append(values, v)
+	}
+	if h != nil {
+		ks.fieldsDeleted(it, h)
+	}
+	return values, nil
 }
 
 // fieldsDeleted announces the noted fields as deleted, and removes the key if they were its last.

@@ -19,6 +19,7 @@ type record struct {
 	space            uint8
 	cause            Cause
 	isField          bool
+	isFlush          bool // marks where the history of a database starts again
 }
 
 type generation struct {
@@ -28,6 +29,8 @@ type generation struct {
 
 type history struct {
 	newer, older generation
+	// lastDropped is the latest record that is no longer held, or nil.
+	lastDropped *record
 }
 
 // add returns a record to fill in, or nil if its names are too long to keep.
@@ -38,6 +41,10 @@ func (h *history) add(key, field string) *record {
 	}
 	g := &h.newer
 	if len(g.records) == generationRecords || len(g.names)+size > generationBytes {
+		if n := len(h.older.records); n > 0 {
+			last := h.older.records[n-1]
+			h.lastDropped = &last
+		}
 		h.newer, h.older = generation{h.older.records[:0], h.older.names[:0]}, h.newer
 	}
 	g.names = append(append(g.names, key...), field...)
@@ -47,19 +54,24 @@ func (h *history) add(key, field string) *record {
 	return r
 }
 
-// latest returns the newest record of a key that accept takes.
-func (h *history) latest(space uint8, key string, accept func(r record, field []byte) bool) (record, bool) {
+// latest returns the newest record of a key that accept takes. If there is none, it returns
+// the last record that was dropped for lack of room, or nil if none that could matter was.
+func (h *history) latest(space uint8, key string, accept func(r record, field []byte) bool) (_ *record, found bool) {
 	for _, g := range []generation{h.newer, h.older} {
 		end := len(g.names)
-		for _, r := range slices.Backward(g.records) {
+		for i, r := range slices.Backward(g.records) {
 			names := g.names[end-int(r.keyLen+r.fieldLen) : end]
 			end -= len(names)
-			if r.space == space && string(names[:r.keyLen]) == key && accept(r, names[r.keyLen:]) {
-				return r, true
+			switch {
+			case r.space != space:
+			case r.isFlush:
+				return nil, false
+			case string(names[:r.keyLen]) == key && accept(r, names[r.keyLen:]):
+				return &g.records[i], true
 			}
 		}
 	}
-	return record{}, false
+	return h.lastDropped, false
 }
 
 // remember notes that a key or its TTL is about to be removed.
@@ -82,16 +94,24 @@ func (ks *keyspace) fill(r *record, cause Cause, d deadline) {
 	r.at, r.deadline, r.by, r.space, r.cause = ks.e.now, d, ks.e.origin, ks.id, cause
 }
 
-// rememberFlush notes the keys of a database that is about to be flushed. If
-// they are too many, it forgets the past, which could now mislead about the rest.
-func (ks *keyspace) rememberFlush() {
-	if ks.items.Len() > generationRecords {
-		ks.e.history = history{}
+// rememberPastDeadline notes that a key is gone, or was never stored, because it was given a deadline that had passed.
+func (ks *keyspace) rememberPastDeadline(key string, d deadline) {
+	if r := ks.e.history.add(key, ""); r != nil {
+		ks.fill(r, CauseDeleted, d)
+		r.ttlSetBy = ks.e.origin.pack()
 	}
-	ks.items.Scan(0, generationRecords, func(it item) {
-		if deadlineOf(it) <= ks.e.now {
-			ks.remember(CauseExpired, it)
-		} else {
+}
+
+// rememberFlush notes the live keys of a database that is about to be flushed. What
+// came before is forgotten, since tests flush so as not to see the traces of earlier ones.
+func (ks *keyspace) rememberFlush() {
+	if len(ks.e.history.newer.records) > 0 {
+		r := ks.e.history.add("", "")
+		ks.fill(r, CauseFlushed, never)
+		r.isFlush = true
+	}
+	ks.items.Scan(0, generationRecords-1, func(it item) {
+		if deadlineOf(it) > ks.e.now {
 			ks.remember(CauseFlushed, it)
 		}
 	})

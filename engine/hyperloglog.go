@@ -41,7 +41,7 @@ func (db *DB) PFAdd(key string, elements ...string) (changed bool, err error) {
 	}
 	for _, element := range elements {
 		var raised, ok bool
-		if s, raised, ok = s.Add(element); !ok {
+		if s, raised, ok = s.Add(element, ks.e.encodings.SparseHyperLogLogBytes); !ok {
 			return false, ErrCorruptHyperLogLog
 		}
 		changed = changed || raised
@@ -129,6 +129,6 @@ func (db *DB) PFMerge(key string, sources ...string) error {
 	if it.Exists() {
 		header = it.Bytes()
 	}
-	ks.sketchChanged(it, key, union.Sketch(header), false)
+	ks.sketchChanged(it, key, union.Sketch(header, ks.e.encodings.SparseHyperLogLogBytes), false)
 	return nil
 }

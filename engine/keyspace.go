@@ -26,6 +26,7 @@ type contents struct {
 	cursor         table.Slot    // where the sweep goes on
 	volatile       deadlineSum   // of the keys that have a deadline
 	volatileHashes int           // that have a field with a deadline
+	volatileFields int
 }
 
 func (ks *keyspace) init(e *Engine, index int) {
@@ -140,6 +141,10 @@ func (ks *keyspace) overwrite(old item, text string, object collection, d deadli
 // remove is the one way in which a single key leaves.
 func (ks *keyspace) remove(it item, cause Cause) {
 	ks.remember(cause, it)
+	ks.unlink(it)
+}
+
+func (ks *keyspace) unlink(it item) {
 	ks.forgetDeadlines(it)
 	if ks.ordered != nil {
 		ks.setDue(it, never)

@@ -12,14 +12,14 @@ import (
 	"github.com/sellby-dev/sellby/engine"
 )
 
-func TestASubscriptionEndsAt32MBUnread(t *testing.T) {
+func TestASubscriptionThatLagsUnderChurnEnds(t *testing.T) {
 	e := engine.NewChecked(t, engine.Config{Frozen: true})
 	subscription, key := e.Expirations(), strings.Repeat("k", 1<<20)
 	for range 40 {
 		require.NoError(t, e.DB(0).Set(key, "v", engine.In(time.Second)))
 		require.NoError(t, e.Advance(time.Second))
 	}
-	for range 31 {
+	for range 32 { // 32 MB, and the one key that the engine has held at once
 		_, err := subscription.Next(t.Context())
 		require.NoError(t, err)
 	}
@@ -46,4 +46,16 @@ func TestTheHistoryIsBounded(t *testing.T) {
 	tooLong := strings.Repeat("k", 16<<10+1)
 	remove(tooLong, 1)
 	assert.Equal(t, engine.CauseUnknown, db.Why(tooLong).Cause)
+}
+
+func TestAnOverflowedHistorySaysHowFarBackItReaches(t *testing.T) {
+	e := engine.NewChecked(t, engine.Config{Frozen: true, Start: time.Unix(1000, 0)})
+	db := e.DB(0)
+	for i := range 40_000 {
+		require.NoError(t, db.Set(strconv.Itoa(i), "v", engine.InMillis(int64(1+i))))
+	}
+	assert.Equal(t, "unknown", db.Why("0").String())
+	require.NoError(t, e.Advance(time.Minute))
+	assert.Equal(t, time.UnixMilli(1_000_000+16_384), db.Why("0").Since)
+	assert.Equal(t, "unknown, and the history reaches back only 43.616s", db.Why("0").String())
 }

@@ -44,8 +44,13 @@ func (l *list) clone() collection {
 	return c
 }
 
-func (l *list) encoding() string {
-	if l.Fits(8 << 10) {
+func (l *list) encoding(limits *Encodings) string {
+	// A positive size counts elements, within 8 KB. The sizes -1 to -5 stand for 4 KB to 64 KB.
+	elements, bytes := max(limits.ListSize, 1), 8<<10
+	if limits.ListSize < 0 {
+		elements, bytes = math.MaxInt, 2<<10<<min(-limits.ListSize, 5)
+	}
+	if l.Len() <= elements && l.Fits(bytes) {
 		return "listpack"
 	}
 	return "quicklist"

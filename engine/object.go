@@ -24,12 +24,12 @@ func (db *DB) Object(key string) (Object, error) {
 		return Object{}, ErrNotFound
 	}
 	idle := max(0, int32(uint32(ks.e.now/1000)-it.Meta().Touched))
-	return Object{encodingOf(it), time.Duration(idle) * time.Second}, nil
+	return Object{encodingOf(it, &ks.e.encodings), time.Duration(idle) * time.Second}, nil
 }
 
-func encodingOf(it item) string {
+func encodingOf(it item, limits *Encodings) string {
 	if c := collectionOf(it); c != nil {
-		return c.encoding()
+		return c.encoding(limits)
 	}
 	if _, ok := number.ParseInt(it.Value()); ok {
 		return "int"

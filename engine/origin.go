@@ -8,12 +8,12 @@ import (
 
 // An Operation is a small handle for a command's name, so that every key can
 // afford to note which command set its TTL. The zero Operation is the Go API.
-type Operation uint16
+type Operation uint32
 
 var operations = struct {
 	sync.Mutex
 	names []string
-}{names: []string{""}}
+}{names: []string{"", unknownOperation: "unknown"}}
 
 // NewOperation returns the handle of a command's name.
 func NewOperation(name string) Operation {
@@ -27,28 +27,35 @@ func NewOperation(name string) Operation {
 }
 
 // SetOrigin attributes the calls that follow to a client's command, in the history.
-func (tx *Tx) SetOrigin(op Operation, client int64) { tx.e.origin = origin{client, op} }
+func (tx *Tx) SetOrigin(op Operation, client int64) {
+	tx.e.origin, tx.e.reclaimedBefore = origin{client, op}, tx.e.reclaimed
+}
 
 type origin struct {
 	client int64
 	op     Operation
 }
 
-// A packed origin has 32 bits. A client whose id does not fit is noted as unknown.
+// A packed origin has 32 bits. A command or a client whose id does not fit is noted as unknown.
 const (
-	operationBits   = 9
-	maxPackedClient = 1<<(32-operationBits) - 1
+	operationBits      = 10
+	maxPackedOperation = 1<<operationBits - 1
+	unknownOperation   = 1
+	maxPackedClient    = 1<<(32-operationBits) - 1
 )
 
 func (o origin) pack() uint32 {
 	if o.client > maxPackedClient {
 		o.client = 0
 	}
+	if o.op > maxPackedOperation {
+		o.op = unknownOperation
+	}
 	return uint32(o.client)<<operationBits | uint32(o.op)
 }
 
 func unpackOrigin(packed uint32) origin {
-	return origin{int64(packed >> operationBits), Operation(packed & (1<<operationBits - 1))}
+	return origin{int64(packed >> operationBits), Operation(packed & maxPackedOperation)}
 }
 
 func (o origin) export() Origin {

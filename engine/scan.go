@@ -24,6 +24,14 @@ func (o ScanOptions) count() int {
 	return o.Count
 }
 
+// countIn is count for a collection, which is scanned whole while Redis would keep it packed.
+func (o ScanOptions) countIn(outgrown bool) int {
+	if !outgrown {
+		return math.MaxInt
+	}
+	return o.count()
+}
+
 func (o ScanOptions) filtered() bool { return o.Match != "*" && (o.Match != "" || o.MatchEmpty) }
 
 func (o ScanOptions) matches(name string) bool { return !o.filtered() || glob.Match(o.Match, name) }

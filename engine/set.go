@@ -13,26 +13,36 @@ import (
 	"github.com/sellby-dev/sellby/engine/number"
 )
 
-// Up to these sizes Redis keeps a set of integers sorted, and any other as a listpack.
-const maxIntMembers, maxListpackMembers = 512, 128
+// A setForm is the encoding that Redis would give a set. It only ever changes to a later one.
+type setForm uint8
+
+const (
+	formIntset setForm = iota
+	formListpack
+	formHashtable
+)
+
+// manyMembers is the number from which members that are added at once go straight into a large set.
+const manyMembers = 512
 
 // A set keeps its members in one of its fields, and moves them to a later one
 // when a member does not fit. The nil set of a missing key can be read, and is empty.
 type set struct {
-	ints   intset.Set
-	names  nameset.Set
-	large  *dict.Dict
-	count  int32 // kept here so that reading it costs no second cache miss
-	hashed bool  // it has outgrown what Redis keeps as a listpack
+	ints  intset.Set
+	names nameset.Set
+	large *dict.Dict
+	count int32 // kept here so that reading it costs no second cache miss
+	form  setForm
 }
 
 func (*set) kind() Type { return TypeSet }
 
 func (s *set) clone() collection {
 	if s.large != nil {
-		return &set{large: new(s.large.Clone()), count: s.count, hashed: s.hashed}
+		large := s.large.Clone()
+		return &set{large: &large, count: s.count, form: s.form}
 	}
-	return &set{ints: slices.Clone(s.ints), names: slices.Clone(s.names), count: s.count, hashed: s.hashed}
+	return &set{ints: slices.Clone(s.ints), names: slices.Clone(s.names), count: s.count, form: s.form}
 }
 
 func (s *set) size() int {
@@ -49,14 +59,8 @@ func (s *set) Len() int {
 	return int(s.count)
 }
 
-func (s *set) encoding() string {
-	switch {
-	case s.ints != nil:
-		return "intset"
-	case s.hashed:
-		return "hashtable"
-	}
-	return "listpack"
+func (s *set) encoding(*Encodings) string {
+	return [...]string{formIntset: "intset", formListpack: "listpack", formHashtable: "hashtable"}[s.form]
 }
 
 // find returns a member's index in a set that is not large.
@@ -82,9 +86,10 @@ func (s *set) has(member string) (found bool) {
 }
 
 // add copies a member in, and reports whether it was new.
-func (s *set) add(member string) bool {
-	if s.names == nil && s.large == nil {
-		if n, ok := number.ParseInt(member); ok && s.count < maxIntMembers {
+func (s *set) add(member string, limits *Encodings) bool {
+	if s.form == formIntset {
+		n, isInteger := number.ParseInt(member)
+		if isInteger && s.Len() < limits.SetIntEntries {
 			i, found := s.ints.Find(n)
 			if !found {
 				s.ints.Insert(i, n)
@@ -92,17 +97,31 @@ func (s *set) add(member string) bool {
 			}
 			return !found
 		}
-	}
-	if s.has(member) {
+		if s.has(member) {
+			return false
+		}
+		if isInteger && s.count > 0 {
+			s.leaveIntset(formHashtable)
+		} else {
+			s.leaveIntset(formListpack)
+		}
+	} else if s.has(member) {
 		return false
 	}
-	if s.ints != nil && s.count < nameset.MaxLen {
+	s.addName(member)
+	if s.Len() > limits.SetEntries || len(member) > limits.SetValue {
+		s.form = formHashtable
+	}
+	return true
+}
+
+func (s *set) leaveIntset(form setForm) {
+	s.form = form
+	if s.count < nameset.MaxLen {
 		s.moveTo(set{})
-	} else if s.ints != nil { // too many for names, so they need not be moved twice
+	} else { // too many for names, so they need not be moved twice
 		s.moveTo(set{large: dict.Large()})
 	}
-	s.addName(member)
-	return true
 }
 
 // addName adds a missing member to a set that has no ints.
@@ -110,28 +129,36 @@ func (s *set) addName(member string) {
 	if s.large == nil && !s.names.Add(member) {
 		s.moveTo(set{large: dict.Large()})
 	}
-	if s.count++; s.large != nil {
+	s.count++
+	if s.large != nil {
 		s.large.Add(member, "")
 	}
-	s.hashed = s.hashed || s.count > maxListpackMembers || len(member) > maxListpackText
 }
 
 // expect prepares for being given some members at once. Like Redis, it counts those that repeat.
-func (s *set) expect(members []string) {
-	if len(members) > maxIntMembers && s.large == nil {
-		s.moveTo(set{large: dict.Large()})
+func (s *set) expect(members []string, limits *Encodings) {
+	n := len(members)
+	if s.form == formIntset && s.count > 0 && n > limits.SetIntEntries {
+		s.leaveIntset(formHashtable)
 	}
-	if len(members) > maxListpackMembers && s.ints == nil {
-		_, isInteger := number.ParseInt(members[0])
-		s.hashed = s.hashed || s.count > 0 || s.large != nil || !isInteger
+	if s.count == 0 {
+		if _, isInteger := number.ParseInt(members[0]); !isInteger || n > limits.SetIntEntries {
+			s.form = formListpack
+		}
+	}
+	if s.form == formListpack && n > limits.SetEntries {
+		s.form = formHashtable
+	}
+	if s.form != formIntset && s.large == nil && n > manyMembers {
+		s.moveTo(set{large: dict.Large()})
 	}
 }
 
-// moveTo replaces the set with an empty one of a later form, and gives that its members.
+// moveTo replaces the set with an empty one that keeps its members in a later field, and gives it those.
 func (s *set) moveTo(empty set) {
 	old := *s
 	*s = empty
-	s.hashed = old.hashed
+	s.form = old.form
 	for member := range old.members() {
 		s.addName(member)
 	}

@@ -92,15 +92,15 @@ func (db *DB) storeSets(to string, operation setOperation, keys []string, event 
 	if err != nil {
 		return 0, err
 	}
-	result := setOf(operation(sets))
+	result := setOf(operation(sets), &ks.e.encodings)
 	ks.store(to, result, event)
 	return result.Len(), nil
 }
 
-func setOf(members iter.Seq[string]) *set {
+func setOf(members iter.Seq[string], limits *Encodings) *set {
 	s := new(set)
 	for member := range members {
-		s.add(member)
+		s.add(member, limits)
 	}
 	return s
 }
@@ -142,7 +142,7 @@ func distinctMembers(sets []*set) iter.Seq[string] {
 	}
 	// A union of integers must come sorted.
 	if len(sets) > fewSets || sets[0] == nil || sets[0].ints != nil {
-		return setOf(everyMember(sets)).members()
+		return setOf(everyMember(sets), &DefaultEncodings).members()
 	}
 	return func(yield func(string) bool) {
 		for i, s := range sets {
@@ -157,7 +157,7 @@ func distinctMembers(sets []*set) iter.Seq[string] {
 
 func commonMembers(sets []*set) iter.Seq[string] {
 	slices.SortStableFunc(sets, bySize)
-	if sets[0].Len() > maxIntMembers/16 { // or looking each up is quicker
+	if sets[0].Len() > 32 { // or looking each up is quicker
 		if members, ok := mergeIntegers(sets, intset.Intersection); ok {
 			return members
 		}
@@ -172,7 +172,7 @@ func ownMembers(sets []*set) iter.Seq[string] {
 	}
 	// Asking each of many small sets about each member would take quadratic time.
 	if first.Len()*len(others) > 2*(first.Len()+total) {
-		others = []*set{setOf(everyMember(others))}
+		others = []*set{setOf(everyMember(others), &DefaultEncodings)}
 	}
 	return sift(first, others, false)
 }

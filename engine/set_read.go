@@ -55,7 +55,7 @@ func (db *DB) SScan(key string, cursor uint64, options ScanOptions) (members []s
 		members = db.collect(s.members(), s.Len())
 	} else {
 		members = results(db, &db.e.scratch.strings, min(s.Len(), options.count()))
-		next = s.large.Scan(cursor, options.count(), func(f dict.Field) {
+		next = s.large.Scan(cursor, options.countIn(s.form == formHashtable), func(f dict.Field) {
 			members = append(members, db.result(s.large.Name(f)))
 		})
 	}

@@ -32,7 +32,7 @@ func TestSetAgreesWithAMap(t *testing.T) {
 				m := member(r)
 				require.Equal(t, want[m], s.has(m), m)
 				if growing := step < 2000; growing == (r.IntN(8) > 0) {
-					require.Equal(t, !want[m], s.add(m), m)
+					require.Equal(t, !want[m], s.add(m, &DefaultEncodings), m)
 					want[m] = true
 				} else {
 					require.Equal(t, want[m], s.remove(m), m)

@@ -17,8 +17,13 @@ func (db *DB) SAdd(key string, members ...string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	s.expect(members)
-	return ks.changeMembers(it, members, s.add, "sadd"), nil
+	return ks.addMembers(it, s, members...), nil
+}
+
+func (ks *keyspace) addMembers(it item, s *set, members ...string) int {
+	limits := &ks.e.encodings
+	s.expect(members, limits)
+	return ks.changeMembers(it, members, func(member string) bool { return s.add(member, limits) }, "sadd")
 }
 
 // SRem removes members, and the key with the last of them. It returns how many existed.
@@ -62,7 +67,7 @@ func (db *DB) SMove(from, to, member string) (bool, error) {
 		return false, nil
 	}
 	target, it, _ := creating[set](ks, to)
-	ks.changeMembers(it, []string{member}, target.add, "sadd")
+	ks.addMembers(it, target, member)
 	return true, nil
 }
 

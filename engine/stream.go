@@ -18,8 +18,8 @@ type streamValue struct {
 	dedup  *dedup // nil until it is used
 }
 
-func (*streamValue) kind() Type       { return TypeStream }
-func (*streamValue) encoding() string { return "stream" }
+func (*streamValue) kind() Type                 { return TypeStream }
+func (*streamValue) encoding(*Encodings) string { return "stream" }
 
 func (s *streamValue) size() int {
 	size := 160 + s.Size()

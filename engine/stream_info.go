@@ -138,7 +138,8 @@ func (s *streamValue) groupInfos(listed int) (infos []GroupInfo) {
 	for _, g := range s.groups.Values() {
 		info := GroupInfo{Name: g.Name, Consumers: g.Consumers.Len(), Pending: g.Pending.Len(), Released: g.Unowned(), LastDelivered: g.LastID}
 		if g.Read != stream.Unknown {
-			info.EntriesRead = new(g.Read)
+			read := g.Read
+			info.EntriesRead = &read
 		}
 		if lag, known := g.Lag(&s.Log); known {
 			info.Lag = &lag

@@ -67,7 +67,8 @@ func TestRefusedStreamCallsChangeNothing(t *testing.T) {
 	assert.ErrorIs(t, err, engine.ErrNoGroup)
 	groups, err := db.XInfoGroups("s")
 	require.NoError(t, err)
-	assert.Equal(t, []engine.GroupInfo{{Name: "g", Lag: new(int64(1))}}, groups)
+	lag := int64(1)
+	assert.Equal(t, []engine.GroupInfo{{Name: "g", Lag: &lag}}, groups)
 }
 
 func TestRepeatedMessageIsAddedAgainOnceItsWindowHasPassed(t *testing.T) {

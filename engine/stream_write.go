@@ -86,8 +86,9 @@ func (s *streamValue) trim(ks *keyspace, key string, t *StreamTrim) int {
 		cut.MaxLen, cut.MinID, cut.ByID = 0, t.MinID, true
 	}
 	if t.Approximate {
-		if cut.Limit = max(0, t.Limit); t.Limit == 0 {
-			cut.Limit = 100 * stream.MaxNodeEntries
+		cut.Limit = max(0, t.Limit)
+		if t.Limit == 0 {
+			cut.Limit = 100 * min(cmp.Or(ks.e.encodings.StreamNodeEntries, 100), 10_000)
 		}
 	}
 	var release func(StreamID) bool
@@ -144,7 +145,8 @@ func (db *DB) XAdd(key string, options XAddOptions, fields ...Pair) (StreamID, e
 	for _, f := range fields {
 		packed = append(packed, stream.Field(f))
 	}
-	if s.Append(id, packed); options.Producer != "" {
+	s.Append(id, packed, stream.NodeLimits{Entries: ks.e.encodings.StreamNodeEntries, Bytes: ks.e.encodings.StreamNodeBytes})
+	if options.Producer != "" {
 		s.dedup.record(options.Producer, options.Message, id)
 	}
 	ks.notify(ClassStream, "xadd", key)

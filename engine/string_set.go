@@ -56,9 +56,7 @@ func (ks *keyspace) setIf(old item, key, value string, expiry Expiry, d deadline
 		}
 	}
 	if d <= ks.e.now {
-		if old.Exists() {
-			ks.delete(old, CauseDeleted)
-		}
+		ks.storeOverdue(old, key, d)
 		return true, nil
 	}
 	ks.putString(old, key, value, expiry, d)

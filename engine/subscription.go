@@ -11,13 +11,10 @@ import (
 // The errors that end a [Subscription].
 const (
 	ErrClosed  Error = "ERR the subscription is closed"
-	ErrOverrun Error = "ERR the subscription was dropped with 32 MB of events unread"
+	ErrOverrun Error = "ERR the subscription was dropped as it fell too far behind"
 )
 
-const (
-	maxUnreadBytes     = 32 << 20
-	expirationOverhead = 80
-)
+const expirationOverhead = 80
 
 // An Expiration is a key or a field that reached its deadline and was reclaimed.
 type Expiration struct {
@@ -30,9 +27,11 @@ type Expiration struct {
 func (x Expiration) size() int { return expirationOverhead + len(x.Key) + len(x.Field.Text) }
 
 // A Subscription is a queue of expirations. The engine never waits for its
-// reader: one that falls 32 MB behind gets what was queued, then [ErrOverrun].
+// reader, and one that keeps reading gets all of a mass expiry. One that is over 32 MB behind, and
+// has stopped for some seconds or lags by more than the engine has held, gets what was queued, then [ErrOverrun].
 type Subscription struct {
-	e *Engine
+	e       *Engine
+	backlog Backlog
 
 	mu      sync.Mutex
 	queue   []Expiration
@@ -47,6 +46,7 @@ func (e *Engine) Expirations() *Subscription {
 	e.lock()
 	defer e.unlock()
 	s := &Subscription{e: e}
+	s.backlog.Stalled = func() { s.end(ErrOverrun) }
 	if e.closed {
 		s.end(ErrClosed)
 	} else {
@@ -77,6 +77,7 @@ func (s *Subscription) poll() (Expiration, <-chan struct{}, error) {
 	if len(s.queue) > 0 {
 		x := s.queue[0]
 		s.queue, s.bytes = s.queue[1:], s.bytes-x.size()
+		s.backlog.Read(s.bytes)
 		return x, nil, nil
 	}
 	if s.err == nil && s.arrival == nil {
@@ -91,6 +92,7 @@ func (s *Subscription) Drain() ([]Expiration, error) {
 	defer s.mu.Unlock()
 	queue := s.queue
 	s.queue, s.bytes = nil, 0
+	s.backlog.Read(0)
 	return queue, s.err
 }
 
@@ -108,6 +110,7 @@ func (s *Subscription) end(err error) {
 	if s.err == nil {
 		s.err = err
 	}
+	s.backlog.Read(0) // which stops its timer
 	s.wake()
 }
 
@@ -116,8 +119,9 @@ func (s *Subscription) add(x Expiration) {
 	defer s.mu.Unlock()
 	switch {
 	case s.err != nil:
-	case s.bytes+x.size() > maxUnreadBytes:
+	case !s.backlog.Add(&s.e.tx, x.size()):
 		s.err = ErrOverrun
+		s.backlog.Read(0)
 	default:
 		s.queue, s.bytes = append(s.queue, x), s.bytes+x.size()
 	}

@@ -2,6 +2,8 @@ package engine_test
 
 import (
 	"context"
+	"strconv"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -55,4 +57,38 @@ func TestNextWaitsForAnExpirationOrAnEnd(t *testing.T) {
 		_, err = s.Next(t.Context())
 		assert.ErrorIs(t, err, engine.ErrClosed)
 	})
+}
+
+// expireWave lets 40 MB of events fall due together, of keys or of fields.
+func expireWave(t *testing.T, e *engine.Engine, ofFields bool) (events int) {
+	events, padding := 4000, strings.Repeat("k", 10_000)
+	for i := range events {
+		name := padding + strconv.Itoa(i)
+		if ofFields {
+			_, err := e.DB(0).HSetEx("h", engine.In(time.Second), engine.Guard{}, engine.Pair{Name: name})
+			require.NoError(t, err)
+		} else {
+			require.NoError(t, e.DB(i%2).Set(name, "v", engine.In(time.Second)))
+		}
+	}
+	require.NoError(t, e.Advance(time.Second))
+	return events
+}
+
+func TestAReaderGetsAllOfAMassExpiryUnlessItStops(t *testing.T) {
+	for _, ofFields := range []bool{false, true} {
+		synctest.Test(t, func(t *testing.T) {
+			e := engine.NewChecked(t, engine.Config{Frozen: true})
+			slow, stopped := e.Expirations(), e.Expirations()
+			for range expireWave(t, e, ofFields) {
+				_, err := slow.Next(t.Context())
+				require.NoError(t, err)
+				time.Sleep(time.Second)
+			}
+			_, err := slow.Drain()
+			assert.NoError(t, err)
+			_, err = stopped.Drain()
+			assert.ErrorIs(t, err, engine.ErrOverrun)
+		})
+	}
 }

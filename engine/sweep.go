@@ -27,7 +27,7 @@ const (
 
 var sweepNames = []string{"sampled", "ordered", "redis", "off"}
 
-func (s Sweep) String() string { return sweepNames[s] }
+func (s Sweep) String() string { return nameOf(sweepNames, s) }
 
 // MarshalText returns the sweep's name.
 func (s Sweep) MarshalText() ([]byte, error) { return []byte(s.String()), nil }

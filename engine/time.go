@@ -17,12 +17,19 @@ func validTime(t time.Time) bool {
 	return !t.Before(time.Unix(0, 0)) && !t.After(time.UnixMilli(int64(dict.MaxDeadline)))
 }
 
-// Now returns the time on the engine's clock.
+// Now returns the time on the engine's clock. It never waits, and so may be called within [DB.Atomically].
 func (e *Engine) Now() time.Time {
-	tx := e.Begin()
-	defer tx.End()
-	return tx.Now()
+	if still := e.standstill.Load(); still != nil {
+		return *still
+	}
+	return e.clock.Now()
 }
+
+// Frozen reports whether the clock stands still. It never waits.
+func (e *Engine) Frozen() bool { return e.clock.Frozen() }
+
+// Now is [Engine.Now].
+func (db *DB) Now() time.Time { return db.e.Now() }
 
 // Advance moves the clock forward, as [Engine.SetTime] does.
 func (e *Engine) Advance(d time.Duration) error {

@@ -17,7 +17,7 @@ const (
 
 var roundingNames = []string{"ceil", "nearest"}
 
-func (r Rounding) String() string { return roundingNames[r] }
+func (r Rounding) String() string { return nameOf(roundingNames, r) }
 
 // MarshalText returns the rounding's name.
 func (r Rounding) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
@@ -46,7 +46,7 @@ const (
 	Expiring                // it exists and has a deadline
 )
 
-func (s State) String() string { return [...]string{"missing", "no expiry", "expiring"}[s] }
+func (s State) String() string { return nameOf([]string{"missing", "no expiry", "expiring"}, s) }
 
 // A TTL is what is known of the lifetime of a key or a field.
 type TTL struct {

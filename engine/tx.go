@@ -34,3 +34,7 @@ func (tx *Tx) UnixMilli() int64 { return int64(tx.e.now) }
 
 // Tick reads the clock again.
 func (tx *Tx) Tick() { tx.e.tick() }
+
+// BeforeEachCall has check called before each call on a database outside a Tx.
+// It must be set before the engine is shared.
+func (tx *Tx) BeforeEachCall(check func()) { tx.e.beforeCall = check }

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -23,10 +24,18 @@ const (
 var typeNames = []string{"none", "string", "hash", "list", "set", "zset", "stream"}
 
 // String returns the name that the TYPE command gives.
-func (t Type) String() string { return typeNames[t] }
+func (t Type) String() string { return nameOf(typeNames, t) }
 
 // ParseType is the inverse of [Type.String], in any letter case.
 func ParseType(name string) (Type, error) { return parseName[Type]("type", typeNames, name) }
+
+// nameOf returns a constant's name, or its number if it has none.
+func nameOf[T ~uint8](names []string, value T) string {
+	if int(value) >= len(names) {
+		return strconv.Itoa(int(value))
+	}
+	return names[value]
+}
 
 func parseName[T ~uint8](what string, names []string, name string) (T, error) {
 	i := slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(n, name) })

@@ -60,6 +60,9 @@ func breakWatches(watches []*Watch) {
 // breakWatchesOn breaks the watches on those keys of ks that exist in data.
 func (ks *keyspace) breakWatchesOn(data *keyspace) {
 	for key, watches := range ks.watched {
+		if data != ks {
+			data.peek(key) // a key that has expired must not arrive, and break the watch by leaving
+		}
 		if data.items.Find(key).Exists() {
 			breakWatches(watches)
 		}

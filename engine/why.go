@@ -25,10 +25,10 @@ const (
 
 // String returns a name for programs, such as "expired_by_sweep".
 func (c Cause) String() string {
-	return [...]string{
+	return nameOf([]string{
 		"unknown", "expired_lazily", "expired_by_sweep", "deleted", "emptied", "fields_expired",
 		"renamed", "moved", "flushed", "ttl_cleared_by_overwrite", "ttl_cleared_by_persist",
-	}[c]
+	}, c)
 }
 
 // Expired reports whether the cause is the passing of a deadline.
@@ -62,6 +62,9 @@ type Removal struct {
 	Deadline time.Time
 	// TTLSetBy is who set that deadline. It is known for keys, not for fields.
 	TTLSetBy Origin
+	// Since is how far back the history reaches, if the cause is unknown and earlier
+	// removals were forgotten for lack of room. Age is then its age.
+	Since time.Time
 }
 
 // String tells it in words, such as "expired 3s ago; its TTL was set by SET from client 7".
@@ -69,7 +72,10 @@ func (r Removal) String() string {
 	var text string
 	switch r.Cause {
 	case CauseUnknown:
-		return "unknown"
+		if r.Since.IsZero() {
+			return "unknown"
+		}
+		return fmt.Sprintf("unknown, and the history reaches back only %v", r.Age)
 	case CauseFieldsExpired:
 		return fmt.Sprintf("its last field expired %v ago", r.Age)
 	case CauseExpired, CauseSwept:
@@ -79,6 +85,9 @@ func (r Removal) String() string {
 	default:
 		text = fmt.Sprintf("%v %v ago by %v", r.Cause, r.Age, r.By)
 	}
+	if r.Cause == CauseDeleted && !r.Deadline.IsZero() && !r.Deadline.After(r.At) {
+		return fmt.Sprintf("%s, which gave it a deadline %v in the past", text, r.At.Sub(r.Deadline))
+	}
 	if !r.Deadline.IsZero() && !r.OfField {
 		text += fmt.Sprint("; its TTL was set by ", r.TTLSetBy)
 	}
@@ -87,7 +96,7 @@ func (r Removal) String() string {
 
 // Why tells what last removed a key or its TTL, even if the key exists again.
 // The history holds the latest 16,384 removals at least, fewer if their names
-// average over 64 bytes, and no values. For anything else the cause is unknown.
+// average over 64 bytes, and no values, back to the last flush. For anything else the cause is unknown.
 func (db *DB) Why(key string) Removal {
 	ks := db.lock()
 	defer db.unlock()
@@ -115,14 +124,16 @@ func (db *DB) WhyField(key, field string) Removal {
 }
 
 func (ks *keyspace) why(key string, accept func(record, []byte) bool) Removal {
-	r, ok := ks.e.history.latest(ks.id, key, accept)
-	if !ok {
+	r, found := ks.e.history.latest(ks.id, key, accept)
+	if r == nil {
 		return Removal{}
 	}
 	at := time.UnixMilli(int64(r.at))
-	removal := Removal{
-		Cause: r.cause, At: at, Age: time.UnixMilli(int64(ks.e.now)).Sub(at), By: r.by.export(), OfField: r.isField,
+	age := time.UnixMilli(int64(ks.e.now)).Sub(at)
+	if !found {
+		return Removal{Since: at, Age: age}
 	}
+	removal := Removal{Cause: r.cause, At: at, Age: age, By: r.by.export(), OfField: r.isField}
 	if r.deadline != never {
 		removal.Deadline, removal.TTLSetBy = time.UnixMilli(int64(r.deadline)), unpackOrigin(r.ttlSetBy).export()
 	}

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"strconv"
 	"testing"
 	"time"
 
@@ -70,5 +71,35 @@ func TestWhyNamesEachCause(t *testing.T) {
 			assert.Equal(t, c.want, outcome{db.Why("h").Cause, db.WhyField("h", "f").Cause})
 			assert.Equal(t, engine.CauseUnknown, e.DB(2).Why("h").Cause)
 		})
+	}
+}
+
+func TestWhyTellsOfADeadlineInThePast(t *testing.T) {
+	past := engine.At(time.Unix(940, 0))
+	for name, write := range map[string]func(*engine.DB){
+		"Set":    func(db *engine.DB) { _ = db.Set("k", "v", past) },
+		"IncrEx": func(db *engine.DB) { _, _, _ = db.IncrEx("k", engine.Increment[int64]{By: 1, Expiry: past}) },
+		"HSetEx": func(db *engine.DB) { _, _ = db.HSetEx("k", past, engine.Guard{}, engine.Pair{Name: "f"}) },
+		"Expire": func(db *engine.DB) {
+			_ = db.Set("k", "v", engine.NoExpiry)
+			_, _ = db.Expire("k", past, engine.Always)
+		},
+	} {
+		db := engine.NewChecked(t, engine.Config{Frozen: true, Start: time.Unix(1000, 0)}).DB(0)
+		write(db)
+		assert.Equal(t, "deleted 0s ago by the Go API, which gave it a deadline 1m0s in the past", db.WhyField("k", "f").String(), name)
+	}
+}
+
+func TestWhyBlamesNoOtherCommandWhenThereAreTooMany(t *testing.T) {
+	e := engine.NewChecked(t, engine.Config{})
+	for i := range 1100 {
+		name := "COMMAND" + strconv.Itoa(i)
+		tx := e.Begin()
+		tx.SetOrigin(engine.NewOperation(name), 7)
+		require.NoError(t, tx.DB(0).Set("k", "v", engine.In(time.Hour)))
+		tx.End()
+		e.DB(0).Del("k")
+		require.Contains(t, []engine.Origin{{Command: name, Client: 7}, {Command: "UNKNOWN", Client: 7}}, e.DB(0).Why("k").TTLSetBy)
 	}
 }

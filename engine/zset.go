@@ -33,7 +33,7 @@ func (*sortedSet) kind() Type          { return TypeSortedSet }
 func (z *sortedSet) clone() collection { return &sortedSet{z.Clone()} }
 func (z *sortedSet) size() int         { return 48 + z.Size() }
 
-func (z *sortedSet) encoding() string {
+func (z *sortedSet) encoding(*Encodings) string {
 	if z.Packed() {
 		return "listpack"
 	}
@@ -46,6 +46,10 @@ func (z *sortedSet) appendRange(dst []string, rank, n int) []string {
 		dst = append(dst, e.Member)
 	}
 	return dst
+}
+
+func (ks *keyspace) sortedLimits() zset.Limits {
+	return zset.Limits{Entries: ks.e.encodings.SortedSetEntries, Member: ks.e.encodings.SortedSetValue}
 }
 
 // noMembers stands for a missing key, and is never changed.

@@ -159,14 +159,14 @@ func (db *DB) ZRangeStore(target, key string, r Range) (int, error) {
 		return 0, err
 	}
 	entries := slices.AppendSeq(make([]zset.Entry, 0, to-from), z.Range(from, to))
-	if r.by != byRank || len(entries) <= zset.MaxPacked { // Redis starts packed unless it knows that they are too many
-		zset.PackFirst(entries, r.order == Descending)
+	if r.by != byRank || len(entries) <= ks.sortedLimits().Entries { // Redis starts packed unless it knows that they are too many
+		zset.PackFirst(entries, r.order == Descending, ks.sortedLimits())
 	}
 	return ks.storeSorted(target, entries, "zrangestore"), nil
 }
 
 func (ks *keyspace) storeSorted(key string, entries []zset.Entry, event string) int {
-	ks.store(key, &sortedSet{zset.Of(entries)}, event)
+	ks.store(key, &sortedSet{zset.Of(entries, ks.sortedLimits())}, event)
 	return len(entries)
 }
 

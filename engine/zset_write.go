@@ -37,13 +37,13 @@ const (
 )
 
 // put gives a member a score, or with increment adds to it, and returns the score that results.
-func (z *sortedSet) put(e zset.Entry, c Condition, increment bool) (float64, scoreChange) {
+func (z *sortedSet) put(e zset.Entry, c Condition, increment bool, limits zset.Limits) (float64, scoreChange) {
 	old, exists := z.Find(e.Member)
 	switch {
 	case exists && c&NX != 0 || !exists && c&XX != 0:
 		return 0, scoreRefused
 	case !exists:
-		z.Add(e)
+		z.Add(e, limits)
 		return e.Score, scoreAdded
 	case increment:
 		e.Score += old.Score
@@ -86,11 +86,12 @@ func (db *DB) ZAddIf(key string, c Condition, members ...Scored) (added, updated
 	if z == nil {
 		return 0, 0, err
 	}
-	if len(members) > zset.MaxPacked { // as in Redis
+	limits := ks.sortedLimits()
+	if len(members) > limits.Entries { // as in Redis
 		z.Unpack()
 	}
 	for _, m := range members {
-		switch _, change := z.put(zset.Entry(m), c, false); change {
+		switch _, change := z.put(zset.Entry(m), c, false, limits); change {
 		case scoreAdded:
 			added++
 		case scoreUpdated:
@@ -116,7 +117,7 @@ func (db *DB) ZIncrByIf(key string, c Condition, member string, by float64) (flo
 	if z == nil {
 		return 0, orNotFound(err)
 	}
-	sum, change := z.put(zset.Entry{Member: member, Score: by}, c, true)
+	sum, change := z.put(zset.Entry{Member: member, Score: by}, c, true, ks.sortedLimits())
 	switch {
 	case math.IsNaN(sum):
 		return 0, ErrScoreNaN

@@ -56,6 +56,7 @@ func newConn(nc net.Conn, logger *slog.Logger) *conn {
 		c.transport = socketTransport(nc)
 	}
 	c.conn = c
+	c.events.Stalled = func() { c.limitTo(0) }
 	return c
 }
 

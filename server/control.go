@@ -13,6 +13,9 @@ import (
 //	Key     string // a pattern, as for KEYS, that one of the keys must match; empty matches all
 //	Times   int    // how many commands to affect; 0 means every one
 //
+// A fault on "eval" also matches the EVALSHA of a cached script. One that has Times and
+// no Command spares the handshake with which a client library opens a connection.
+//
 // These say what happens. A Delay may come before an Error or a Drop.
 //
 //	Delay time.Duration // hold the command back, in real time
@@ -28,6 +31,9 @@ const (
 
 // AddFault puts a fault in force. Where several match a command, the oldest applies.
 func (s *Server) AddFault(f Fault) error { return s.hub.AddFault(f) }
+
+// Fired returns how many commands have been affected by faults equal to f, also after they were cleared.
+func (s *Server) Fired(f Fault) int { return s.hub.Fired(f) }
 
 // ClearFaults removes all faults.
 func (s *Server) ClearFaults() { s.hub.ClearFaults() }

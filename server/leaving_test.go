@@ -6,6 +6,7 @@ import (
 	"net"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -97,5 +98,5 @@ func TestCloseInTheMidstOfEverything(t *testing.T) {
 		c.repliesUntilClosed()
 	}
 	_, err := s.Dial(t.Context(), "", "")
-	assert.ErrorIs(t, err, net.ErrClosed)
+	assert.ErrorIs(t, err, syscall.ECONNREFUSED)
 }

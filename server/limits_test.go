@@ -31,6 +31,7 @@ func TestNumbersUpToALimitAreAccepted(t *testing.T) {
 		{"HPEXPIREAT h N FIELDS 1 f", "70368744177663", "70368744177664", "invalid expire time"},
 		{"SELLBY SETTIME N", "0", "-1", "between 1970"},
 		{"SELLBY SETTIME N", "70368744177663", "70368744177664", "year 4199"},
+		{"SELLBY ADVANCE N", "106751d", "106752d", "292 years"},
 		{"SELLBY ADVANCE N", "9223372036854", "9223372036855", "292 years"},
 	} {
 		t.Run(limit.line, func(t *testing.T) {
@@ -86,7 +87,7 @@ func TestClientsPastTheLimitAreRefused(t *testing.T) {
 	assert.Subset(t, strings.Fields(first.ask("INFO")), []string{"connected_clients:10001", "rejected_connections:4"})
 }
 
-func TestPushesMayFall32MBBehind(t *testing.T) {
+func TestOnlyASubscriberIsDroppedAt32MB(t *testing.T) {
 	large := megabyte[:1<<20-100] // which leaves room for the rest of a push
 	for listen, cause := range map[string][]string{
 		"SUBSCRIBE news":                      {"PUBLISH", "news", large},
@@ -107,9 +108,38 @@ func TestPushesMayFall32MBBehind(t *testing.T) {
 					other.read()
 					synctest.Wait()
 				}
-				assert.Contains(t, s.log.String(), "it does not read its output")
-				assert.Zero(t, idle.repliesUntilClosed())
+				if cause[0] == "PUBLISH" {
+					assert.Contains(t, s.log.String(), "it does not read its output")
+					assert.Zero(t, idle.repliesUntilClosed())
+					return
+				}
+				for range 33 {
+					require.Contains(t, idle.read(), large)
+				}
 			})
+		})
+	}
+}
+
+func TestASubscriberGetsAllOfAMassExpiryUnlessItStops(t *testing.T) {
+	const keys = 4000 // whose events take 40 MB
+	for _, wait := range []func(*client){func(c *client) { c.ask("SELLBY ADVANCE 1s") }, func(*client) { time.Sleep(time.Second) }} {
+		synctest.Test(t, func(t *testing.T) {
+			s := startInMemory(t, server.Config{})
+			slow, stopped, other := s.connect(), s.connect(), s.connect()
+			other.ask("CONFIG SET notify-keyspace-events Ex")
+			slow.ask("SUBSCRIBE __keyevent@0__:expired")
+			stopped.ask("SUBSCRIBE __keyevent@0__:expired")
+			for i := range keys {
+				require.NoError(t, s.engine.DB(0).Set(megabyte[:10_000]+strconv.Itoa(i), "v", engine.In(time.Second)))
+			}
+			wait(other)
+			for range keys {
+				slow.read()
+				time.Sleep(10 * time.Millisecond)
+			}
+			assert.Equal(t, "__keyevent@0__:expired 1", other.ask("PUBSUB NUMSUB __keyevent@0__:expired"))
+			assert.Less(t, stopped.repliesUntilClosed(), keys)
 		})
 	}
 }

@@ -4,12 +4,11 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/sellby-dev/sellby/engine"
 	"github.com/sellby-dev/sellby/server/resp"
 )
 
 const (
-	// maxUnsentPushes is how far a subscriber may fall behind, as in Redis.
-	maxUnsentPushes = 32 << 20
 	// maxUnsentBeforeAuth keeps a client without the password from filling memory with refusals.
 	maxUnsentBeforeAuth = 1 << 20
 	// A connection does not keep a larger buffer.
@@ -26,7 +25,8 @@ type parcel struct {
 // for the client: what the connection does not take at once is left to a
 // goroutine that lives only until it has caught up.
 type outbox struct {
-	conn *conn
+	conn   *conn
+	events engine.Backlog
 
 	mu      sync.Mutex
 	backlog []parcel // which goes before pending
@@ -66,10 +66,13 @@ func (o *outbox) QueueText(text string) {
 	}
 }
 
-func (o *outbox) Push(kind resp.Kind, message []byte) {
+func (o *outbox) Push(tx *engine.Tx, kind resp.Kind, message []byte, subscribed bool) {
+	if subscribed && !o.events.Add(tx, len(message)) {
+		o.limitTo(0)
+	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.admit(len(message), maxUnsentPushes) {
+	if o.admit(len(message), resp.MaxUnsent) {
 		o.pending = append(append(o.pending, byte(kind)), message[1:]...)
 		if !o.sending {
 			o.sendInBackground(parcel{}, 0)
@@ -86,7 +89,7 @@ func (o *outbox) limitTo(limit int) {
 
 // admit counts size bytes that the caller then queues, or drops the client if they would pass the limit.
 func (o *outbox) admit(size, limit int) bool {
-	if !o.stopped && o.unsent+size > limit {
+	if !o.stopped && o.unsent+size >= limit {
 		o.abandon()
 		o.conn.drop("it does not read its output")
 	}
@@ -108,7 +111,10 @@ func (o *outbox) seal() {
 	}
 }
 
-func (o *outbox) abandon() { o.stopped, o.backlog, o.pending = true, nil, nil }
+func (o *outbox) abandon() {
+	o.stopped, o.backlog, o.pending = true, nil, nil
+	o.events.Read(0)
+}
 
 func (o *outbox) empty() bool { return len(o.backlog)+len(o.pending) == 0 }
 
@@ -171,7 +177,11 @@ func (o *outbox) write(p parcel, from int, write func([]byte) int) (to int) {
 	o.mu.Unlock()
 	n := write(p.bytes[from:])
 	o.mu.Lock()
-	if o.unsent -= n; from+n == len(p.bytes) && !p.borrowed {
+	o.unsent -= n
+	if n > 0 {
+		o.events.Read(o.unsent)
+	}
+	if from+n == len(p.bytes) && !p.borrowed {
 		o.spare = reusable(p.bytes)
 	}
 	return from + n

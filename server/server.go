@@ -23,9 +23,11 @@ import (
 	"errors"
 	"log/slog"
 	"net"
+	"os"
 	"strconv"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/sellby-dev/sellby/engine"
@@ -59,6 +61,7 @@ type Config struct {
 
 // A Server answers Redis clients from an engine.
 type Server struct {
+	engine *engine.Engine
 	hub    *command.Hub
 	logger *slog.Logger
 	addr   atomic.Pointer[net.TCPAddr] // of the first TCP listener
@@ -79,7 +82,7 @@ func New(e *engine.Engine, config Config) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{
-		logger: cmp.Or(config.Logger, slog.Default()), done: make(chan struct{}),
+		engine: e, logger: cmp.Or(config.Logger, slog.Default()), done: make(chan struct{}),
 		listeners: map[*net.Listener]struct{}{}, conns: map[*conn]struct{}{},
 	}
 	s.hub = command.NewHub(e, command.Config{
@@ -124,7 +127,7 @@ func (s *Server) Serve(l net.Listener) error {
 
 // Dial connects to the server in memory. The connection buffers and has
 // deadlines, like a socket. The network and the address are ignored, and are
-// there so that the method fits the Dialer option of Redis clients.
+// there so that the method fits the Dialer option of Redis clients. A closed server refuses, as a port would.
 func (s *Server) Dial(ctx context.Context, _, _ string) (net.Conn, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -134,7 +137,7 @@ func (s *Server) Dial(ctx context.Context, _, _ string) (net.Conn, error) {
 	client, served := pipe.New(memoryAddr(s.dialed), memoryAddr(0))
 	s.mu.Unlock()
 	if !s.adopt(served) {
-		return nil, &net.OpError{Op: "dial", Net: "memory", Err: net.ErrClosed}
+		return nil, &net.OpError{Op: "dial", Net: "memory", Err: os.NewSyscallError("connect", syscall.ECONNREFUSED)}
 	}
 	return client, nil
 }
@@ -147,6 +150,7 @@ func (a memoryAddr) String() string { return "memory:" + strconv.Itoa(int(a)) }
 
 // adopt starts serving a connection, unless the server is closed.
 func (s *Server) adopt(nc net.Conn) bool {
+	s.hub.KeepAlive(nc)
 	c := newConn(nc, s.logger)
 	if !s.whileOpen(func() { s.conns[c] = struct{}{} }) {
 		c.Abort()
@@ -183,8 +187,8 @@ func (s *Server) leave(unregister func()) {
 	s.workers.Done()
 }
 
-// Close stops listening, drops every client and stops a running script. It
-// returns once all the server's goroutines have ended.
+// Close stops listening and drops every client. A running script is left to finish,
+// or to pass the busy threshold, where it is cut. Close returns once all the server's goroutines have ended.
 func (s *Server) Close() {
 	s.mu.Lock()
 	first := !s.closed
@@ -207,3 +211,14 @@ func (s *Server) Close() {
 
 // Done is closed once the server has stopped, by [Server.Close] or by SHUTDOWN.
 func (s *Server) Done() <-chan struct{} { return s.done }
+
+// Restart closes the server, and returns a new one on the same engine. That one
+// carries on the log of [Server.Commands] and the counts of [Server.Fired], and nothing else.
+func (s *Server) Restart(config Config) (*Server, error) {
+	s.Close()
+	next, err := New(s.engine, config)
+	if err == nil {
+		next.hub.Succeed(s.hub)
+	}
+	return next, err
+}

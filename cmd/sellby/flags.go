@@ -9,6 +9,9 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/sellby-dev/sellby/engine/clock"
 )
 
 // onlyFlags refuses arguments with a hint. It does not repeat them, as one may hold a password.
@@ -19,6 +22,34 @@ func onlyFlags(hint string) cobra.PositionalArgs {
 		}
 		return nil
 	}
+}
+
+// refuseRepeats makes it an error to give twice a flag that holds one value. The
+// check follows the parsing, whose errors would show the value, which may be a password.
+func refuseRepeats(cmd *cobra.Command) {
+	var err error
+	cmd.Flags().VisitAll(func(f *pflag.Flag) {
+		if _, repeatable := f.Value.(pflag.SliceValue); repeatable || f.NoOptDefVal != "" {
+			return
+		}
+		f.Value = watchedValue{f.Value, func() {
+			if f.Changed {
+				err = fmt.Errorf("--%s is given twice, and takes one value", f.Name)
+			}
+		}}
+	})
+	cmd.PreRunE = func(*cobra.Command, []string) error { return err }
+}
+
+// A watchedValue reports each time that its flag is given.
+type watchedValue struct {
+	pflag.Value
+	onSet func()
+}
+
+func (v watchedValue) Set(s string) error {
+	v.onSet()
+	return v.Value.Set(s)
 }
 
 // A yesNo is a flag that takes a value as redis-server's do.
@@ -58,10 +89,11 @@ func (d *duration) String() string {
 }
 
 func (d *duration) Set(s string) error {
-	if _, err := strconv.ParseFloat(s, 64); err == nil {
-		s += "ms"
+	// Whoever writes 1 or 30 most likely means seconds.
+	if n, err := strconv.ParseFloat(s, 64); err == nil && n < 100 {
+		return fmt.Errorf("a number under 100 needs a unit, as in %ss or %[1]sms", s)
 	}
-	parsed, err := time.ParseDuration(strings.ToLower(s))
+	parsed, err := clock.ParseDuration(s)
 	if err != nil || parsed < time.Millisecond {
 		return errors.New("want 1ms or more, such as 500ms, 2s or a number of milliseconds")
 	}

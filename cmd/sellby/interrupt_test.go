@@ -3,9 +3,11 @@
 package main
 
 import (
+	"context"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -50,4 +52,18 @@ func TestSweepCleansUpWhenInterrupted(t *testing.T) {
 	assert.Equal(t, 1, code)
 	assert.Equal(t, []string{"bystander"}, srv.Keys(t.Context(), "*").Val())
 	assert.Equal(t, before, srv.ConfigGet(t.Context(), eventsSetting).Val())
+}
+
+func TestSweepObeysASignalThoughTheServerIsStalled(t *testing.T) {
+	t.Parallel()
+	srv := startPeer(t, engine.Config{}, server.Config{})
+	srv.do(t, "SELLBY FAULT DELAY 1h COMMAND set TIMES 2", "SELLBY FAULT DELAY 1h COMMAND del")
+	p := spawn(t, "sweep", "--url", srv.addr+"?read_timeout=1h", "--scenario", "mass", "--keys", "200")
+	require.EventuallyWithT(t, func(t *assert.CollectT) {
+		assert.Contains(t, srv.Do(context.Background(), "SELLBY", "FAULT", "LIST").String(), "TIMES 1")
+	}, time.Minute, time.Millisecond)
+	require.NoError(t, p.Process.Signal(syscall.SIGTERM))
+	output, code := p.finish()
+	assert.Contains(t, output, "could not remove the keys")
+	assert.Equal(t, 1, code)
 }

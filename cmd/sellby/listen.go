@@ -86,12 +86,39 @@ func listenTCP(ctx context.Context, host string, p port, flag string) (net.Liste
 	if _, _, err := net.SplitHostPort(host); err == nil {
 		return nil, fmt.Errorf("--bind takes an address without a port, not %q: give the port with %s", host, flag)
 	}
-	addr := net.JoinHostPort(strings.Trim(host, "[]*"), p.String())
-	l, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
+	network, host := familyOf(host)
+	addr := net.JoinHostPort(host, p.String())
+	l, err := new(net.ListenConfig).Listen(ctx, network, addr)
 	if errors.Is(err, syscall.EADDRINUSE) {
 		err = fmt.Errorf("%s is already in use: stop what listens there, or choose another with %s (0 picks a free one)", addr, flag)
 	}
 	return l, err
+}
+
+// familyOf returns the network of an address alone, since Go opens a wildcard on "tcp" for both
+// IPv4 and IPv6. As in Redis, * is every IPv4 address and ::* every IPv6 one.
+func familyOf(host string) (network, address string) {
+	address = strings.Trim(host, "[]*")
+	switch {
+	case strings.Contains(address, ":"):
+		return "tcp6", address
+	case address == "" || net.ParseIP(address) != nil:
+		return "tcp4", address
+	}
+	return "tcp", address
+}
+
+// removeIfStale removes a socket that a killed server has left behind.
+func removeIfStale(path string) {
+	if stat, err := os.Lstat(path); err != nil || stat.Mode().Type() != os.ModeSocket {
+		return
+	}
+	conn, err := net.Dial("unix", path)
+	if err == nil {
+		_ = conn.Close()
+	} else if errors.Is(err, syscall.ECONNREFUSED) {
+		_ = os.Remove(path) // listening reports it if this fails
+	}
 }
 
 func (o *listenOptions) listenUnix(ctx context.Context) (net.Listener, error) {
@@ -99,9 +126,10 @@ func (o *listenOptions) listenUnix(ctx context.Context) (net.Listener, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--unixsocketperm wants octal digits such as 770, not %q", o.socketPerm)
 	}
+	removeIfStale(o.socket)
 	l, err := new(net.ListenConfig).Listen(ctx, "unix", o.socket)
 	if errors.Is(err, syscall.EADDRINUSE) {
-		return nil, fmt.Errorf("%s already exists: remove it if no server uses it", o.socket)
+		return nil, fmt.Errorf("%s already exists, and is in use or is no socket", o.socket)
 	}
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -10,12 +11,13 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/redis/go-redis/v9/logging"
+	"github.com/redis/go-redis/v9"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 func main() {
-	logging.Disable() // the client would print the errors that it also returns
+	redis.SetLogger(silentLogger{})
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := newRootCommand().ExecuteContext(ctx)
 	stop()
@@ -23,6 +25,11 @@ func main() {
 		os.Exit(1)
 	}
 }
+
+// A silentLogger keeps go-redis from printing the errors that it also returns.
+type silentLogger struct{}
+
+func (silentLogger) Printf(context.Context, string, ...any) {}
 
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
@@ -33,7 +40,11 @@ func newRootCommand() *cobra.Command {
 	}
 	root.AddCommand(newServeCommand(), newTTLCommand(), newSweepCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		// The error for -url=redis://:password@host would repeat all of it.
+		var lacking *pflag.ValueRequiredError
+		if errors.As(err, &lacking) && lacking.GetSpecifiedShortnames() == "h" { // with a value, -h names the host
+			return pflag.ErrHelp
+		}
+		// The error for -server=redis://:password@host would repeat all of it.
 		text, _, _ := strings.Cut(err.Error(), " in -")
 		return fmt.Errorf("%s (see %s --help)", text, cmd.CommandPath())
 	})

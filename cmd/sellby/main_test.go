@@ -13,7 +13,6 @@ import (
 	"testing"
 
 	"github.com/redis/go-redis/v9"
-	"github.com/redis/go-redis/v9/logging"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -31,7 +30,7 @@ func TestMain(m *testing.M) {
 	_ = os.Setenv(marker, "1")
 	_ = os.Setenv("GORACE", "atexit_sleep_ms=0")
 	_ = os.Unsetenv("REDISCLI_AUTH")
-	logging.Disable()
+	redis.SetLogger(silentLogger{})
 	m.Run()
 }
 
@@ -114,7 +113,7 @@ func startPeer(t *testing.T, keyspace engine.Config, config server.Config) peer 
 }
 
 func connect(t *testing.T, o *redis.Options) *redis.Client {
-	o.MaxRetries, o.DialerRetries = -1, 1
+	o.MaxRetries = -1
 	client := redis.NewClient(o)
 	t.Cleanup(func() { _ = client.Close() })
 	return client
@@ -161,9 +160,19 @@ func TestBadCommandLines(t *testing.T) {
 		"serve --port 0 --requirepass a hunter2": "takes only flags",
 		"ttl":                                    "at least one key",
 		"ttl --unit h k":                         "wants s or ms",
-		"ttl --watch 0 k":                        "want 1ms or more",
+		"ttl --watch 0s k":                       "want 1ms or more",
 		"ttl redis://:hunter2@127.0.0.1:0 k":     "with --url",
-		"ttl -url=redis://:hunter2@host k":       "unknown shorthand flag",
+		"ttl -url=redis://:hunter2@host k":       "bad server address",
+		"ttl -server=redis://:hunter2@host k":    "unknown shorthand flag",
+		"ttl --watch 1 k":                        "needs a unit, as in 1s or 1ms",
+		"sweep --timeout 30":                     "needs a unit",
+		"ttl --url a:1 --url b:1 k":              "--url is given twice",
+		"ttl -a hunter2 -a hunter2 k":            "--pass is given twice",
+		"sweep --html a --html b":                "--html is given twice",
+		"ttl --url a:1 -p 2 k":                   "either --url, or -h and -p",
+		"ttl --cert main.go k":                   "--cert and --key",
+		"ttl --cacert main.go k":                 "no PEM certificate",
+		"ttl valkey://:hunter2@127.0.0.1:0 k":    "with --url",
 		"ttl --url http://:hunter2@host k":       "bad server address",
 		"sweep redis://:hunter2@host":            "with --url",
 		"sweep --url redis://:hunter2":           "bad server address",
@@ -198,5 +207,11 @@ func TestFlagsTakeWhatPeopleType(t *testing.T) {
 		var d duration
 		require.NoError(t, d.Set(text))
 		assert.Equal(t, "1m30s", d.String(), text)
+	}
+}
+
+func TestALoneDashHGivesHelp(t *testing.T) {
+	for _, command := range []string{"ttl", "sweep", "serve"} {
+		assert.Contains(t, succeed(t, command, "-h"), "Usage:")
 	}
 }

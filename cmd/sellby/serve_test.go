@@ -8,6 +8,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
+	"fmt"
 	"net"
 	"os"
 	"path/filepath"
@@ -115,12 +116,15 @@ func TestUnixSocket(t *testing.T) {
 }
 
 // selfSigned writes a certificate and its key to one file, and returns the settings of a client that trusts it.
-func selfSigned(t *testing.T) (file string, trusting *tls.Config) {
+func selfSigned(t *testing.T, host string) (file string, trusting *tls.Config) {
 	t.Helper()
 	public, private, err := ed25519.GenerateKey(nil)
 	require.NoError(t, err)
-	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}
-	template.Subject.CommonName = "test"
+	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), DNSNames: []string{host}}
+	if ip := net.ParseIP(host); ip != nil {
+		template.DNSNames, template.IPAddresses = nil, []net.IP{ip}
+	}
+	template.Subject.CommonName = host
 	cert, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
 	require.NoError(t, err)
 	key, err := x509.MarshalPKCS8PrivateKey(private)
@@ -134,7 +138,7 @@ func selfSigned(t *testing.T) (file string, trusting *tls.Config) {
 }
 
 func TestServeTLS(t *testing.T) {
-	file, anonymous := selfSigned(t)
+	file, anonymous := selfSigned(t, "127.0.0.1")
 	cert, err := tls.LoadX509KeyPair(file, file)
 	require.NoError(t, err)
 	certified := &tls.Config{RootCAs: anonymous.RootCAs, Certificates: []tls.Certificate{cert}}
@@ -152,11 +156,56 @@ func TestServeTLS(t *testing.T) {
 			}
 			assert.NoError(t, ping(certified))
 			assert.Equal(t, admitsAnonymous, ping(anonymous) == nil)
+			assert.Contains(t, succeed(t, "ttl", "--url", ready["tls"], "--cacert", file, "--cert", file, "--key", file, "k"), "missing")
 			if mode == "no" {
 				_, _, err := execute(t.Context(), "ttl", "--url", "rediss://"+ready["tls"], "k")
 				assert.ErrorContains(t, err, "certificate")
 				assert.Contains(t, succeed(t, "ttl", "--url", "rediss://"+ready["tls"]+"?skip_verify=true", "k"), "missing")
 			}
 		})
+	}
+}
+
+func TestTTLTakesANodesOwnCertificateOrTheFirstNodes(t *testing.T) {
+	byName, _ := selfSigned(t, "localhost")
+	byAddress, _ := selfSigned(t, "127.0.0.1")
+	authorities := filepath.Join(t.TempDir(), "both.pem")
+	first, _ := os.ReadFile(byName)
+	second, _ := os.ReadFile(byAddress)
+	require.NoError(t, os.WriteFile(authorities, append(first, second...), 0o600))
+	secure := func(file string) net.Listener {
+		cert, err := tls.LoadX509KeyPair(file, file)
+		require.NoError(t, err)
+		return tls.NewListener(listenOnLoopback(t), &tls.Config{Certificates: []tls.Certificate{cert}})
+	}
+	for _, file := range []string{byAddress, byName} {
+		owner := serveMock(secure(file), map[string]string{"TTL K": ":7"})
+		named := serveMock(secure(byName), map[string]string{"TTL K": fmt.Sprint("-MOVED 1 ", owner)})
+		assert.Equal(t, []string{"TTL 7 s expiring"}, answers(t, fmt.Sprint("localhost:", named.Port), "--cacert", authorities, "k"))
+	}
+}
+
+func TestASocketThatAKilledServerLeftIsReplaced(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "s")
+	killed, _ := startServe(t, "--unixsocket", path)
+	require.NoError(t, killed.Process.Kill())
+	killed.finish()
+
+	startServe(t, "--unixsocket", path)
+	client := connect(t, &redis.Options{Network: "unix", Addr: path})
+	assert.Regexp(t, " addr="+path+":0 laddr="+path+":0 .* flags=U ", client.Do(t.Context(), "CLIENT", "INFO").Val())
+
+	file := filepath.Join(t.TempDir(), "file")
+	require.NoError(t, os.WriteFile(file, nil, 0o600))
+	_, _, err := execute(t.Context(), "serve", "--unixsocket", file)
+	assert.ErrorContains(t, err, "is no socket")
+}
+
+func TestAnAddressOpensOnlyItsOwnFamily(t *testing.T) {
+	for host, want := range map[string]string{
+		"0.0.0.0": "tcp4", "*": "tcp4", "127.0.0.1": "tcp4", "::": "tcp6", "::*": "tcp6", "[::1]": "tcp6", "localhost": "tcp",
+	} {
+		network, _ := familyOf(host)
+		assert.Equal(t, want, network, host)
 	}
 }

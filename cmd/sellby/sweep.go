@@ -22,11 +22,12 @@ import (
 )
 
 type sweepOptions struct {
-	scenarios, sweeps, urls []string
-	keys                    count
-	timeout, linger         duration
-	json                    bool
-	html, charts            string
+	address           addressOptions
+	scenarios, sweeps []string
+	keys              count
+	timeout, linger   duration
+	json              bool
+	html, charts      string
 }
 
 func newSweepCommand() *cobra.Command {
@@ -50,12 +51,13 @@ func newSweepCommand() *cobra.Command {
 	flags.StringSliceVar(&o.scenarios, "scenario", nil, "`name` of a scenario to run; repeatable (default all)")
 	flags.Var(&o.keys, "keys", "how many keys, or fields in that scenario, such as 50000, 200k or 1m")
 	flags.StringSliceVar(&o.sweeps, "sweep", nil, "`name` of a built-in sweep: sampled, ordered, redis or off; repeatable (default all, or none with --url)")
-	flags.StringArrayVar(&o.urls, "url", nil, "`address` of an empty server to measure; repeatable: "+target.Forms)
 	flags.Var(&o.timeout, "timeout", "how long after the last deadline a run gives up (default 8s for a million keys, and at least 2s)")
 	flags.Var(&o.linger, "linger", "how long to go on watching memory after a run")
 	flags.BoolVar(&o.json, "json", false, "print JSON instead of tables")
 	flags.StringVar(&o.html, "html", "", "write a page with tables and charts to this `file`")
 	flags.StringVar(&o.charts, "charts", "", "write each chart as an SVG file into this `directory`")
+	o.address.addFlags(flags, "`address` of an empty server to measure; repeatable")
+	refuseRepeats(cmd)
 	return cmd
 }
 
@@ -92,7 +94,11 @@ func (o *sweepOptions) plan() (p lab.Plan, err error) {
 	}
 	var errs [3]error
 	p.Scenarios, errs[0] = parseEach(o.scenarios, lab.FindScenario)
-	p.Targets, errs[1] = parseEach(o.urls, target.Parse)
+	if o.address.given() {
+		p.Targets, errs[1] = o.address.targets()
+	} else if o.address.settings != (target.Settings{}) || o.address.db != 0 {
+		errs[1] = errors.New("the flags for logging in and for TLS need a server: name it with --url, or -h and -p")
+	}
 	p.Sweeps, errs[2] = parseEach(o.sweeps, func(name string) (s engine.Sweep, err error) {
 		err = s.UnmarshalText([]byte(name))
 		return s, err

@@ -85,16 +85,16 @@ func TestSweepWatchesWithoutTouching(t *testing.T) {
 func TestSweepOnAServerThatExposesLittle(t *testing.T) {
 	t.Parallel()
 	srv := startPeer(t, engine.Config{}, server.Config{})
-	for _, command := range []string{"info", "time", "config get"} {
-		require.NoError(t, srv.Do(t.Context(), "SELLBY", "FAULT", "ERROR", "ERR no", "COMMAND", command).Err())
+	for _, command := range []string{"time", "config get", "hpexpireat"} {
+		require.NoError(t, srv.Do(t.Context(), "SELLBY", "FAULT", "ERROR", "ERR unknown command", "COMMAND", command).Err())
 	}
 	results, _ := sweep(t, "--scenario", "fields,churn", "--timeout", "1m", "--url", srv.addr)
 	require.Len(t, results, 2)
 	assert.Equal(t, "unsupported", results[0].Status)
 	churn := results[1]
-	assert.Equal(t, []string{srv.addr, "complete"}, []string{churn.Server, churn.Status})
+	assert.Equal(t, []string{"sellby sampled", "complete"}, []string{churn.Server, churn.Status})
 	assert.NotNil(t, churn.Reclaim.Max)
-	assert.Equal(t, []*float64{nil, nil, nil}, []*float64{churn.Lag.P50, churn.CPUPerItem, churn.Loaded.Used})
+	assert.Nil(t, churn.Lag.P50)
 }
 
 func TestSweepRefusesAnUnfitServerBeforeWritingToAny(t *testing.T) {
@@ -105,6 +105,7 @@ func TestSweepRefusesAnUnfitServerBeforeWritingToAny(t *testing.T) {
 		{server.Config{}, "SET k v", "holds keys"},
 		{server.Config{}, "SET k v;MOVE k 9", "holds keys"},
 		{server.Config{}, "SELLBY FREEZE", "frozen"},
+		{server.Config{}, "SET k v;MOVE k 9;SELLBY FAULT ERROR NOPERM COMMAND info", "needs INFO"},
 		{server.Config{Cluster: true}, "PING", "cluster"},
 		{server.Config{Replica: true}, "PING", "replica"},
 		{server.Config{Password: "secret"}, "PING", "NOAUTH"},
@@ -143,4 +144,24 @@ func TestProgressBar(t *testing.T) {
 	var out strings.Builder
 	progressBar{&out}.show(4, 16, "needle on sellby off")
 	assert.Equal(t, "\r\x1b[K[======                  ] 5/16 needle on sellby off", out.String())
+}
+
+// Each of these would lose a class of events if it were read with CONFIG GET and set again.
+func TestSweepLeavesASettingThatItCouldNotPutBack(t *testing.T) {
+	t.Parallel()
+	for setting, hasLag := range map[string]bool{"KEAn": true, "KAn": false} {
+		srv := startPeer(t, engine.Config{}, server.Config{})
+		srv.do(t, "CONFIG SET notify-keyspace-events "+setting)
+		results, _ := sweep(t, "--scenario", "churn", "--timeout", "1m", "--url", srv.addr)
+		assert.Equal(t, hasLag, results[0].Lag.Max != nil, setting)
+
+		created := srv.Subscribe(t.Context(), "__keyspace@0__:k")
+		_, err := created.Receive(t.Context())
+		require.NoError(t, err)
+		srv.do(t, "SET k v")
+		first, err := created.ReceiveMessage(t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, "new", first.Payload, setting)
+		assert.NoError(t, created.Close())
+	}
 }

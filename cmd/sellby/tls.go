@@ -2,13 +2,13 @@ package main
 
 import (
 	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"github.com/sellby-dev/sellby/cmd/sellby/internal/target"
 )
 
 // tlsOptions are the flags of TLS, under redis-server's names.
@@ -42,7 +42,7 @@ func (o *tlsOptions) config() (*tls.Config, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the TLS certificate and key: %w", err)
 	}
-	config := &tls.Config{Certificates: []tls.Certificate{cert}, ClientCAs: x509.NewCertPool()}
+	config := &tls.Config{Certificates: []tls.Certificate{cert}}
 	switch strings.ToLower(o.authClients) {
 	case "no":
 		return config, nil
@@ -56,9 +56,6 @@ func (o *tlsOptions) config() (*tls.Config, error) {
 	if o.caFile == "" {
 		return nil, errors.New("checking clients' certificates needs --tls-ca-cert-file; or pass --tls-auth-clients no")
 	}
-	authorities, err := os.ReadFile(o.caFile)
-	if err == nil && !config.ClientCAs.AppendCertsFromPEM(authorities) {
-		err = fmt.Errorf("%s holds no PEM certificate", o.caFile)
-	}
+	config.ClientCAs, err = target.ReadAuthorities(o.caFile)
 	return config, err
 }

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"io"
 	"net"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -35,7 +37,10 @@ type mock struct {
 // startMock knows only the commands that it has replies for, in upper case.
 func startMock(t *testing.T, replies map[string]string) mock {
 	t.Helper()
-	l := listenOnLoopback(t)
+	return serveMock(listenOnLoopback(t), replies)
+}
+
+func serveMock(l net.Listener, replies map[string]string) mock {
 	m := mock{l.Addr().(*net.TCPAddr), make(chan string, 100)}
 	go func() {
 		_ = redcon.Serve(l, func(conn redcon.Conn, c redcon.Command) {
@@ -99,9 +104,10 @@ func TestTTLSampleRecordsItsCircumstances(t *testing.T) {
 	began := time.Now()
 	all, err := samples(t, "redis://"+srv.addr+"/3", "a", "b")
 	require.NoError(t, err)
+	noExpiry := int64(-1)
 	assert.Equal(t, inspect.Sample{
 		Time: all[0].Time, Target: "redis://" + srv.addr, DB: 3, Key: "a", Command: "TTL",
-		Raw: new(int64(-1)), Unit: "s", State: inspect.NoExpiry,
+		Raw: &noExpiry, Unit: "s", State: inspect.NoExpiry,
 	}, all[0])
 	assert.WithinRange(t, all[0].Time, began, all[1].Time.Add(-5*time.Millisecond))
 }
@@ -208,11 +214,100 @@ func TestTTLTableLinesUp(t *testing.T) {
 	}, rows)
 }
 
-func TestTTLFollowsAClustersRedirection(t *testing.T) {
-	owner := startMock(t, map[string]string{"TTL K": ":7"})
+// The nodes refuse every question about the cluster, as they do for a user who may only read.
+func TestTTLFollowsAClustersRedirections(t *testing.T) {
+	owner := startMock(t, map[string]string{"TTL MOVED": ":7", "TTL MOVING": ":8", "ASKING": "+OK"})
 	other := startMock(t, map[string]string{
-		"TTL K":         fmt.Sprint("-MOVED 7629 ", owner),
-		"CLUSTER SLOTS": fmt.Sprintf("*1\r\n*3\r\n:0\r\n:16383\r\n*2\r\n$9\r\n127.0.0.1\r\n:%d", owner.Port),
+		"TTL MOVED": fmt.Sprint("-MOVED 1 ", owner), "TTL MOVING": fmt.Sprint("-ASK 2 :", owner.Port), "TTL HERE": ":9",
 	})
-	assert.Equal(t, []string{"TTL 7 s expiring"}, answers(t, other.String(), "k"))
+	assert.Equal(t, []string{"TTL 7 s expiring", "TTL 8 s expiring", "TTL 9 s expiring"}, answers(t, other.String(), "moved", "moving", "here"))
+	assert.Equal(t, []string{"TTL MOVED", "ASKING", "TTL MOVING"}, []string{<-owner.commands, <-owner.commands, <-owner.commands})
+}
+
+// Rule 29.
+func TestTTLDoesNotAskAgainAfterATimeout(t *testing.T) {
+	owner := frozenPeer(t, "SELLBY FAULT DELAY 1h COMMAND ttl TIMES 1")
+	other := startMock(t, map[string]string{"TTL K": "-MOVED 1 " + owner.addr})
+	_, err := samples(t, other.String()+"?read_timeout=200ms", "k")
+	assert.ErrorContains(t, err, "timeout")
+}
+
+func keysOf(all []inspect.Sample) (keys []string) {
+	for _, s := range all {
+		keys = append(keys, s.Key)
+	}
+	return keys
+}
+
+func TestTTLMatchesPatterns(t *testing.T) {
+	for _, config := range []server.Config{{}, {Cluster: true}} {
+		srv := startPeer(t, engine.Config{}, config)
+		srv.do(t, "SET other v")
+		require.NoError(t, srv.Eval(t.Context(), "for i = 1, 2500 do redis.call('SET', 'cart:{a}' .. i, i) end return 1", nil).Err())
+		all, err := samples(t, srv.addr, "--match", "cart:*")
+		require.NoError(t, err)
+		assert.Len(t, slices.Compact(keysOf(all)), 2500)
+
+		_, stderr, err := execute(t.Context(), "ttl", "--url", srv.addr, "cart:*")
+		assert.NoError(t, err)
+		assert.Contains(t, stderr, "--match")
+	}
+}
+
+func TestTTLDoesNotMatchOnPartOfACluster(t *testing.T) {
+	srv := startPeer(t, engine.Config{}, server.Config{Cluster: true})
+	srv.do(t, "SET k v", "SELLBY FAULT ERROR NOPERM COMMAND cluster")
+	_, err := samples(t, srv.addr, "--match", "*")
+	assert.ErrorContains(t, err, "needs CLUSTER SLOTS")
+}
+
+func TestTTLReadsKeysFromStandardInput(t *testing.T) {
+	srv := frozenPeer(t)
+	keysAsked := func(input string, args ...string) (keys []string, err error) {
+		var out strings.Builder
+		root := newRootCommand()
+		root.SetArgs(append([]string{"ttl", "--json", "--url", srv.addr}, args...))
+		root.SetIn(strings.NewReader(input))
+		root.SetOut(&out)
+		root.SetErr(io.Discard)
+		err = root.ExecuteContext(t.Context())
+		for line := range strings.Lines(out.String()) {
+			keys = append(keys, decode[inspect.Sample](t, line).Key)
+		}
+		return keys, err
+	}
+	keys, err := keysAsked("\ufeffb\r\n\r\ntwo words\nc", "a", "-", "z")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"a", "b", "two words", "c", "z"}, keys)
+	keys, _ = keysAsked("b", "--", "-")
+	assert.Equal(t, []string{"-"}, keys)
+	_, err = keysAsked("\xff\xfeb\x00", "-")
+	assert.ErrorContains(t, err, "UTF-16")
+}
+
+func TestTTLTellsPeopleWhenAFieldGoesWithItsKey(t *testing.T) {
+	srv := frozenPeer(t, "HSET h lasting v", "HSETEX h EX 3600 FIELDS 1 late v", "HSETEX h EX 5 FIELDS 1 early v", "EXPIRE h 30")
+	assert.Regexp(t, `lasting .* the whole key expires in 30s\n.* late .* 1h0m0s left, but the whole key expires in 30s\n.* early .* 5s left\n`,
+		succeed(t, "ttl", "--url", srv.addr, "--field", "lasting", "--field", "late", "--field", "early", "h"))
+}
+
+func TestTTLPrintsDays(t *testing.T) {
+	srv := frozenPeer(t, "SET month v EX 2592000", "SET ever v EX 9000000000000000")
+	assert.Regexp(t, `30d left\n.* 104166666666d16h0m0s left\n`, succeed(t, "ttl", "--url", srv.addr, "month", "ever"))
+}
+
+func TestTTLTakesTheFlagsOfRedisCLI(t *testing.T) {
+	srv := startPeer(t, engine.Config{}, server.Config{Password: "p", Users: map[string]string{"app": "q"}})
+	srv.do(t, "SET k v", "MOVE k 2")
+	_, port, _ := net.SplitHostPort(srv.addr)
+	for _, flags := range []string{
+		"-h 127.0.0.1 -p " + port + " -a p", "-p " + port + " --user app -a q", "-u valkey://app@" + srv.addr + " -a q", "-a p -h " + srv.addr,
+	} {
+		assert.Contains(t, succeed(t, strings.Fields("ttl -n 2 k "+flags)...), "no_expiry", flags)
+	}
+}
+
+func TestTLSToAPlainPortSaysSo(t *testing.T) {
+	_, err := samples(t, frozenPeer(t).addr+"?dial_timeout=200ms", "--tls", "k")
+	assert.ErrorContains(t, err, "does not answer in TLS")
 }

@@ -1,6 +1,8 @@
 package peers
 
 import (
+	"context"
+	"net"
 	"strconv"
 	"testing"
 	"time"
@@ -30,7 +32,7 @@ func startSellby(b *testing.B) *sellbytest.Server {
 	return srv
 }
 
-// onFixtures runs a benchmark on sellby in memory, sellby over TCP, and miniredis, which has only TCP.
+// onFixtures runs a benchmark on sellby and on miniredis, each in memory and over TCP.
 func onFixtures(b *testing.B, benchmark func(b *testing.B, start func() fixture)) {
 	run := func(name string, start func(*testing.B) fixture) {
 		b.Run(name, func(b *testing.B) { benchmark(b, func() fixture { return start(b) }) })
@@ -44,6 +46,11 @@ func onFixtures(b *testing.B, benchmark func(b *testing.B, start func() fixture)
 		return fixture{redis.NewClient(&redis.Options{Addr: srv.Addr()}), srv.Advance, srv.Close}
 	})
 	run("miniredis", func(b *testing.B) fixture {
+		srv := miniredis.NewMiniRedis() // which needs no port for Dial
+		dial := func(context.Context, string, string) (net.Conn, error) { return srv.Dial() }
+		return fixture{redis.NewClient(&redis.Options{Dialer: dial}), srv.FastForward, srv.Close}
+	})
+	run("miniredis-TCP", func(b *testing.B) fixture {
 		srv, err := miniredis.Run()
 		require.NoError(b, err)
 		return fixture{redis.NewClient(&redis.Options{Addr: srv.Addr()}), srv.FastForward, srv.Close}

@@ -13,7 +13,10 @@ import (
 // held. If not, it marks the test as failed and says what became of the key:
 //
 //	key "code" should exist, but it is missing: expired 3s ago; its TTL was set by SET from client 7
-type DB struct{ *engine.DB }
+type DB struct {
+	*engine.DB
+	server *Server
+}
 
 // AssertExists checks that a key exists.
 func (db DB) AssertExists(t testing.TB, key string) bool {
@@ -30,6 +33,7 @@ func (db DB) AssertMissing(t testing.TB, key string) bool {
 }
 
 // AssertExpired checks that a key is gone because its time ran out, and was not deleted or never set.
+// What expired before a flush does not count.
 func (db DB) AssertExpired(t testing.TB, key string) bool {
 	t.Helper()
 	return db.key(key).shouldHaveExpired(t)
@@ -55,10 +59,20 @@ func abridge(value string) string {
 	return fmt.Sprintf("%q... (%d bytes)", value[:most], len(value))
 }
 
-// AssertTTL checks a key's exact time left, which needs a frozen clock.
+// AssertTTL checks a key's exact time left, which needs a frozen clock or testing/synctest.
+// On a clock that runs it always fails, since it would otherwise fail now and then.
 func (db DB) AssertTTL(t testing.TB, key string, want time.Duration) bool {
 	t.Helper()
-	return db.key(key).shouldExpireIn(t, want, want)
+	return db.clockStandsStill(t) && db.key(key).shouldExpireIn(t, want, want)
+}
+
+func (db DB) clockStandsStill(t testing.TB) bool {
+	t.Helper()
+	still := db.server.bubbled || db.server.engine.Frozen()
+	if !still {
+		t.Errorf("an exact TTL cannot be checked while the clock runs: freeze it with sellbytest.Frozen(), or use AssertTTLBetween")
+	}
+	return still
 }
 
 // AssertTTLBetween checks that a key's time left is from low to high, for a clock that runs.
@@ -77,7 +91,7 @@ func (db DB) AssertNoTTL(t testing.TB, key string) bool {
 // AssertFieldTTL is [DB.AssertTTL] for a field of a hash.
 func (db DB) AssertFieldTTL(t testing.TB, key, field string, want time.Duration) bool {
 	t.Helper()
-	return db.field(key, field).shouldExpireIn(t, want, want)
+	return db.clockStandsStill(t) && db.field(key, field).shouldExpireIn(t, want, want)
 }
 
 // AssertFieldExpired is [DB.AssertExpired] for a field of a hash. Once the
@@ -152,6 +166,8 @@ func (f facts) String() string {
 		return fmt.Sprint("the key holds a ", f.otherType)
 	case f.ttl.State == engine.Expiring:
 		return fmt.Sprintf("it holds %s and %v", f.holds, f.ttl)
+	case f.ttl.State == engine.Missing && !f.removal.Since.IsZero():
+		return fmt.Sprint("it is missing, and no removal of it is on record, which reaches back ", f.removal.Age)
 	case f.ttl.State == engine.Missing && cause == engine.CauseUnknown:
 		return "it is missing, and no removal of it is on record"
 	case f.ttl.State == engine.Missing:

@@ -107,3 +107,23 @@ func TestAssertionsAndDumpLeaveNoTrace(t *testing.T) {
 	object, _ := srv.Object("k")
 	assert.Equal(t, time.Minute, object.Idle)
 }
+
+func TestWhatExpiredBeforeAFlushHasNotExpiredSince(t *testing.T) {
+	for _, sweep := range []engine.Sweep{engine.SweepSampled, engine.SweepOff} {
+		srv := sellbytest.Start(t, sellbytest.Frozen(), sellbytest.Sweep(sweep))
+		require.NoError(t, srv.Set("k", "v", engine.In(time.Second)))
+		require.NoError(t, srv.DB(1).Set("k", "v", engine.In(time.Second)))
+		srv.Advance(time.Second)
+		srv.FlushDB()
+		assert.False(t, srv.AssertExpired(&spy{TB: t}, "k"))
+		assert.False(t, srv.AssertFieldExpired(&spy{TB: t}, "k", "f"))
+		srv.DB(1).AssertExpired(t, "k")
+	}
+}
+
+func TestAnExactTTLNeedsAClockThatStandsStill(t *testing.T) {
+	srv, s := sellbytest.Start(t), &spy{TB: t}
+	require.NoError(t, srv.Set("k", "v", engine.In(time.Minute)))
+	assert.False(t, srv.AssertTTL(s, "k", time.Minute))
+	assert.Contains(t, s.failure, "freeze it")
+}

@@ -1,7 +1,6 @@
 package sellbytest
 
 import (
-	"slices"
 	"time"
 
 	"github.com/sellby-dev/sellby/engine"
@@ -11,6 +10,7 @@ import (
 // Advance moves the clock forward. When it returns, all that fell due on the way has happened, in order:
 // keys and fields have expired, their events are queued, and blocked commands have timed out.
 func (s *Server) Advance(d time.Duration) {
+	s.checkPlace()
 	if err := s.engine.Advance(d); err != nil {
 		s.t.Helper() // only now, since it costs as much as the jump
 		s.check(err)
@@ -20,26 +20,42 @@ func (s *Server) Advance(d time.Duration) {
 // SetTime is [Server.Advance] to a time, which may be in the past. What has expired stays gone.
 func (s *Server) SetTime(t time.Time) {
 	s.t.Helper()
+	s.checkPlace()
 	s.check(s.engine.SetTime(t))
 }
 
 // Now returns the time on the server's clock.
-func (s *Server) Now() time.Time { return s.engine.Now() }
+func (s *Server) Now() time.Time {
+	s.checkPlace()
+	return s.engine.Now()
+}
 
 // Freeze stops the clock.
-func (s *Server) Freeze() { s.engine.Freeze() }
+func (s *Server) Freeze() {
+	s.checkPlace()
+	s.engine.Freeze()
+}
 
 // Resume lets a frozen clock run on from the time that it shows.
-func (s *Server) Resume() { s.engine.Resume() }
+func (s *Server) Resume() {
+	s.checkPlace()
+	s.engine.Resume()
+}
 
 // Expirations subscribes to the keys and fields that expire from now on, in any database.
-func (s *Server) Expirations() *engine.Subscription { return s.engine.Expirations() }
+func (s *Server) Expirations() *engine.Subscription {
+	s.checkPlace()
+	return s.engine.Expirations()
+}
 
 // Engine returns the engine that holds the data.
-func (s *Server) Engine() *engine.Engine { return s.engine }
+func (s *Server) Engine() *engine.Engine {
+	s.checkPlace()
+	return s.engine
+}
 
 // DB returns a database. It panics unless 0 <= index < [engine.Databases].
-func (s *Server) DB(index int) DB { return DB{s.engine.DB(index)} }
+func (s *Server) DB(index int) DB { return DB{s.engine.DB(index), s} }
 
 // A Fault makes the commands that it matches go wrong. Command, Key and Times choose
 // them, and Delay, Error and Drop say what happens. [server.Fault] has the details.
@@ -61,6 +77,10 @@ func (s *Server) AddFault(f Fault) {
 	s.check(s.current().AddFault(f))
 }
 
+// Fired returns how many commands have been affected by faults equal to f, also after
+// they were cleared. A test whose fault never fired has not tested what it meant to.
+func (s *Server) Fired(f Fault) int { return s.current().Fired(f) }
+
 // ClearFaults removes all faults.
 func (s *Server) ClearFaults() { s.current().ClearFaults() }
 
@@ -77,10 +97,9 @@ func (s *Server) SetReplica(replica bool) {
 // would be typed, such as "set k v ex 60". [server.Command] has its fields.
 type Command = server.Command
 
-// Commands returns the commands that clients sent, oldest first: the latest 4 MB of them since each start.
+// Commands returns the commands that clients sent, oldest first: the latest 4 MB of them, across restarts.
 func (s *Server) Commands() []Command {
 	s.mu.Lock()
-	earlier, srv := s.earlier, s.server
-	s.mu.Unlock()
-	return slices.Concat(earlier, srv.Commands())
+	defer s.mu.Unlock()
+	return s.server.Commands()
 }

@@ -18,6 +18,7 @@
 // others. They are those of [engine.DB], which fire the same events as a
 // client's commands, with [DB.Dump] and assertions added:
 //
+//	srv := sellbytest.Start(t, sellbytest.Frozen())
 //	srv.Set("code", "1234", engine.In(time.Minute))
 //	srv.AssertTTL(t, "code", time.Minute)
 //

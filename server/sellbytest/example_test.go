@@ -84,7 +84,7 @@ func Example_sessions() {
 	rdb.HSet(ctx, "session", "cart", "3 items", "token", "abc")
 	rdb.HExpire(ctx, "session", time.Minute, "cart", "token")
 	srv.Advance(50 * time.Second)
-	rdb.HGetEXWithArgs(ctx, "session", &redis.HGetEXOptions{ExpirationType: redis.HGetEXExpirationEX, ExpirationVal: 60}, "token")
+	rdb.Do(ctx, "HGETEX", "session", "EX", 60, "FIELDS", 1, "token")
 	srv.Advance(10 * time.Second)
 	fmt.Print(srv.Dump())
 	// Output:

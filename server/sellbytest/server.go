@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/sellby-dev/sellby/engine"
@@ -29,12 +30,14 @@ type Server struct {
 	serverTLS *tls.Config
 	clientTLS *tls.Config
 
+	bubbled             bool        // it was started inside testing/synctest
+	refused, dismissing atomic.Bool // see leaveBubble
+
 	mu       sync.Mutex
 	config   server.Config
 	server   *server.Server
 	addr     string // empty until Addr is called
 	listener sync.WaitGroup
-	earlier  []Command // what came before the last restart
 	closed   bool
 }
 
@@ -46,9 +49,6 @@ func Start(t testing.TB, options ...Option) *Server {
 		t.Fatal(err)
 	}
 	s.t = t
-	if inBubble() {
-		t.Cleanup(emptyPools)
-	}
 	t.Cleanup(s.Close)
 	return s
 }
@@ -59,8 +59,18 @@ func New(options ...Option) (*Server, error) {
 	for _, apply := range options {
 		apply(&c)
 	}
+	if err := c.engine.Validate(); err != nil {
+		return nil, fmt.Errorf("sellbytest: %w", err)
+	}
 	e := engine.New(c.engine)
-	s := &Server{db0: DB{e.DB(0)}, engine: e, t: noTest{}, config: c.server}
+	s := &Server{engine: e, t: noTest{}, config: c.server, bubbled: inBubble()}
+	s.db0 = s.DB(0)
+	if s.bubbled {
+		emptyPools()
+	}
+	tx := e.Begin()
+	tx.BeforeEachCall(s.checkPlace)
+	tx.End()
 	var err error
 	if c.start != nil {
 		err = e.SetTime(*c.start)
@@ -80,6 +90,7 @@ func New(options ...Option) (*Server, error) {
 // A reporter is the part of [testing.TB] that is told of a call that cannot work.
 type reporter interface {
 	Helper()
+	Error(args ...any)
 	Fatal(args ...any)
 }
 
@@ -87,6 +98,7 @@ type reporter interface {
 type noTest struct{}
 
 func (noTest) Helper()           {}
+func (noTest) Error(...any)      {} // the error is also returned
 func (noTest) Fatal(args ...any) { panic(args[0]) }
 
 // check fails at the test's own line if every caller in this package is marked as a helper.
@@ -105,14 +117,31 @@ func (s *Server) current() *server.Server {
 
 // Dial connects in memory, with no port and no TLS. It ignores the network and
 // the address, which are there to fit the Dialer option of Redis clients.
+// While the server is stopped it fails with ECONNREFUSED.
 func (s *Server) Dial(ctx context.Context, network, addr string) (net.Conn, error) {
-	return s.current().Dial(ctx, network, addr)
+	if err := s.refuseMisplaced(); err != nil {
+		return nil, err
+	}
+	if s.dismissing.Load() {
+		return deadConn(), nil
+	}
+	conn, err := s.current().Dial(ctx, network, addr)
+	switch {
+	case err != nil:
+		s.refused.Store(true)
+	case !s.bubbled:
+		conn = outerConn{conn, s}
+	}
+	return conn, err
 }
 
 // Addr returns the server's host:port on loopback, where it starts to listen on first use.
-// Inside testing/synctest use [Server.Dial], since waiting on a socket stops the bubble's clock.
+// Inside testing/synctest it fails: use [Server.Dial], since waiting on a socket stops the bubble's clock.
 func (s *Server) Addr() string {
 	s.t.Helper()
+	if s.bubbled || inBubble() {
+		s.check(errAddrInBubble)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.addr == "" {
@@ -137,7 +166,9 @@ func (s *Server) listen() {
 func (s *Server) TLSConfig() *tls.Config { return s.clientTLS.Clone() }
 
 // Stop drops every client and refuses new ones until [Server.Restart]. The data stays, and goes on expiring.
+// A running script is left to finish, unless it passes the busy threshold.
 func (s *Server) Stop() {
+	s.checkPlace()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.stop()
@@ -152,15 +183,16 @@ func (s *Server) stop() {
 // Scripts, functions, faults and the changes of CONFIG SET and REPLICAOF are lost.
 func (s *Server) Restart() {
 	s.t.Helper()
+	s.checkPlace()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed {
 		s.check(errors.New("a closed server cannot restart; use Stop for an outage"))
 	}
 	s.stop()
-	next, err := server.New(s.engine, s.config)
+	next, err := s.server.Restart(s.config)
 	s.check(err)
-	s.earlier, s.server = append(s.earlier, s.server.Commands()...), next
+	s.server = next
 	if s.addr != "" {
 		s.listen()
 	}
@@ -169,8 +201,11 @@ func (s *Server) Restart() {
 // Close stops the server for good, and returns once its goroutines have ended. The data can still be read.
 func (s *Server) Close() {
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	s.closed = true
 	s.stop()
 	s.engine.Close()
+	s.mu.Unlock()
+	if s.bubbled && inBubble() {
+		s.leaveBubble()
+	}
 }

@@ -1,8 +1,9 @@
 package sellbytest_test
 
 import (
-	"net"
 	"runtime"
+	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -52,6 +53,8 @@ func TestBadOptionsAndCallsNameTheCause(t *testing.T) {
 	t.Parallel()
 	_, err := sellbytest.New(sellbytest.RedisVersion("5"))
 	assert.ErrorContains(t, err, "6.2")
+	_, err = sellbytest.New(sellbytest.Sweep(9))
+	assert.ErrorContains(t, err, "unknown sweep")
 	for _, early := range []time.Time{time.Unix(-1, 0), {}} {
 		_, err = sellbytest.New(sellbytest.FrozenAt(early))
 		assert.ErrorIs(t, err, engine.ErrTimeOutOfRange)
@@ -138,7 +141,7 @@ func TestRestartKeepsTheAddressAndTheData(t *testing.T) {
 
 	srv.Stop()
 	_, err := srv.Dial(ctx, "", "")
-	assert.ErrorIs(t, err, net.ErrClosed)
+	assert.ErrorIs(t, err, syscall.ECONNREFUSED)
 	srv.Advance(time.Second)
 	srv.Restart()
 	assert.Equal(t, 59*time.Second, rdb.PTTL(ctx, "k").Val())
@@ -179,4 +182,42 @@ func TestGoWritesFireEvents(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, event, message.Payload)
 	}
+}
+
+func TestStopLetsAShortScriptFinish(t *testing.T) {
+	t.Parallel()
+	const transfer = "redis.call('DECR', 'a') for i = 1, 1000 do redis.call('HSET', 'h', i, i) end return redis.call('INCR', 'b')"
+	srv := sellbytest.Start(t)
+	for range 20 {
+		rdb := connect(t, &redis.Options{Dialer: srv.Dial, MaxRetries: -1})
+		require.NoError(t, rdb.Eval(ctx, transfer, nil).Err())
+		pipe := rdb.Pipeline()
+		for range 20 {
+			pipe.Eval(ctx, transfer, nil)
+		}
+		before, _ := srv.Get("b")
+		go func() { _, _ = pipe.Exec(ctx) }() // which the outage may cut
+		for now := before; now == before; runtime.Gosched() {
+			now, _ = srv.Get("b")
+		}
+		srv.Restart()
+		b, _ := srv.Get("b")
+		srv.AssertValue(t, "a", "-"+b)
+	}
+}
+
+func TestTheCommandLogDoesNotGrowWithRestarts(t *testing.T) {
+	t.Parallel()
+	srv := sellbytest.Start(t)
+	for range 10 {
+		require.NoError(t, connect(t, &redis.Options{Dialer: srv.Dial}).Set(ctx, "k", strings.Repeat("v", 1<<20), 0).Err())
+		srv.Restart()
+	}
+	sets := 0
+	for _, command := range srv.Commands() {
+		if command.Words[0] == "set" {
+			sets++
+		}
+	}
+	assert.Equal(t, 3, sets)
 }

@@ -44,23 +44,6 @@ func TestSynctestTakesLongPipelinesAndIdleSubscribers(t *testing.T) {
 	})
 }
 
-// go-redis takes a pooled timer when it has to wait for a connection.
-func TestSuccessiveBubblesShareNoTimer(t *testing.T) {
-	for range 10 {
-		synctest.Test(t, func(t *testing.T) {
-			srv := sellbytest.Start(t)
-			srv.AddFault(sellbytest.Fault{Command: "incr", Delay: time.Millisecond})
-			rdb := connect(t, &redis.Options{Dialer: srv.Dial, PoolSize: 1})
-			var clients sync.WaitGroup
-			for range 8 {
-				clients.Go(func() { rdb.Incr(ctx, "n") })
-			}
-			clients.Wait()
-			srv.AssertValue(t, "n", "8")
-		})
-	}
-}
-
 func TestFaultDelaysOnlyItsCommand(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		srv := sellbytest.Start(t)

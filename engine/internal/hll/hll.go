@@ -23,8 +23,6 @@ const (
 	staleBit   = 0x80 // of the header's last byte
 
 	dense, sparse = 0, 1
-
-	maxSparseSize = 3000 // Redis's default hll-sparse-max-bytes
 )
 
 // MaxSize is the size of a dense sketch.
@@ -58,15 +56,15 @@ func (s Sketch) Cache(count int64) { binary.LittleEndian.PutUint64(s[countAt:], 
 func (s Sketch) Invalidate() { s[headerSize-1] |= staleBit }
 
 // Add counts an element. Like append, it returns the sketch, which is changed in
-// place if it is dense. ok is false if it is corrupt.
-func (s Sketch) Add(element string) (_ Sketch, changed, ok bool) {
+// place if it is dense. It turns dense past maxSparseSize bytes. ok is false if it is corrupt.
+func (s Sketch) Add(element string, maxSparseSize int) (_ Sketch, changed, ok bool) {
 	index, rank := locate(element)
-	return s.raise(index, rank)
+	return s.raise(index, rank, maxSparseSize)
 }
 
-func (s Sketch) raise(index int, rank uint8) (_ Sketch, changed, ok bool) {
+func (s Sketch) raise(index int, rank uint8, maxSparseSize int) (_ Sketch, changed, ok bool) {
 	if !s.Dense() {
-		return s.raiseSparse(index, rank)
+		return s.raiseSparse(index, rank, maxSparseSize)
 	}
 	if changed = s.register(index) < rank; changed {
 		s.setRegister(index, rank)

@@ -9,6 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+const maxSparseSize = 3000
+
 func unionOf(t *testing.T, sketches ...Sketch) *Union {
 	var u Union
 	for _, s := range sketches {
@@ -46,14 +48,14 @@ func TestSketchBehavesAsAnArrayOfMaxima(t *testing.T) {
 				rank = maxRank
 			}
 			var changed, ok bool
-			s, changed, ok = s.raise(index, rank)
+			s, changed, ok = s.raise(index, rank, maxSparseSize)
 			require.True(t, ok)
 			require.Equal(t, rank > want[index], changed)
 			require.True(t, s.Dense() || len(s) <= maxSparseSize)
 			if want[index] = max(want[index], rank); step%50 == 49 {
 				u := unionOf(t, s)
 				require.Equal(t, want, ranksOf(u))
-				require.Equal(t, want, ranksOf(unionOf(t, u.Sketch(s))))
+				require.Equal(t, want, ranksOf(unionOf(t, u.Sketch(s, maxSparseSize))))
 			}
 		}
 		assert.Len(t, s, MaxSize)
@@ -65,7 +67,7 @@ func TestCountIsWithinThreeStandardErrors(t *testing.T) {
 	assert.Zero(t, unionOf(t, s).Count())
 	for _, distinct := range []int{1, 100, 3000, 40_000, 500_000} {
 		for ; added < distinct; added++ {
-			s, _, _ = s.Add("element:" + strconv.Itoa(added))
+			s, _, _ = s.Add("element:"+strconv.Itoa(added), maxSparseSize)
 		}
 		assert.InEpsilon(t, distinct, unionOf(t, s).Count(), 3*0.0081)
 	}
@@ -74,13 +76,13 @@ func TestCountIsWithinThreeStandardErrors(t *testing.T) {
 func TestDamagedSketchIsReportedOrStillWorks(t *testing.T) {
 	rng, whole, corrupt := rand.New(rand.NewPCG(1, 0)), Sketch(Empty), 0
 	for i := range 20 {
-		whole, _, _ = whole.Add(strconv.Itoa(i))
+		whole, _, _ = whole.Add(strconv.Itoa(i), maxSparseSize)
 	}
 	for i := range 3000 {
 		s := append(Sketch(nil), whole[:max(headerSize+1, len(whole)-rng.IntN(2)*rng.IntN(60))]...)
 		s[headerSize+rng.IntN(len(s)-headerSize)] = byte(rng.Uint32())
 		sound := new(Union).Include(s)
-		s, _, ok := s.Add(strconv.Itoa(i))
+		s, _, ok := s.Add(strconv.Itoa(i), maxSparseSize)
 		if !sound {
 			corrupt++
 		}

@@ -74,7 +74,7 @@ func (s Sketch) seek(index int) (previous, at, first int) {
 }
 
 // raiseSparse splits the run that holds a register, or makes the sketch dense if there is no room for that.
-func (s Sketch) raiseSparse(index int, rank uint8) (_ Sketch, changed, ok bool) {
+func (s Sketch) raiseSparse(index int, rank uint8, maxSparseSize int) (_ Sketch, changed, ok bool) {
 	if previous, at, first := s.seek(index); at < len(s) {
 		r, next := s.runAt(at)
 		if r.rank >= rank {
@@ -92,7 +92,7 @@ func (s Sketch) raiseSparse(index int, rank uint8) (_ Sketch, changed, ok bool) 
 	if !u.Include(s) {
 		return s, false, false
 	}
-	return u.dense(s).raise(index, rank)
+	return u.dense(s).raise(index, rank, maxSparseSize)
 }
 
 // coalesce joins the runs that a split after this offset has left side by side with one rank.

@@ -86,7 +86,7 @@ func (u *Union) histogram() (withRank [registerMask + 1]int) {
 
 // Sketch encodes the union behind the header of another sketch, sparsely if all
 // its parts were and it fits. A dense result is the Union's own bytes.
-func (u *Union) Sketch(header Sketch) Sketch {
+func (u *Union) Sketch(header Sketch, maxSparseSize int) Sketch {
 	if !u.hasDense {
 		if s := u.sparse(header); len(s) <= maxSparseSize {
 			return s

@@ -33,11 +33,11 @@ func (l *Log) Size() int {
 }
 
 // Append adds an entry with at least one field and an ID above LastID.
-func (l *Log) Append(id ID, fields []Field) {
+func (l *Log) Append(id ID, fields []Field, limits NodeLimits) {
 	if l.tail != nil && !l.tail.last.Before(id) {
 		l.rewind(id)
 	}
-	if l.tail == nil || !l.tail.hasRoom(fields) {
+	if l.tail == nil || !l.tail.hasRoom(fields, limits) {
 		n := l.newNode()
 		n.reset(id, fields)
 		l.link(n)
@@ -63,7 +63,7 @@ func (l *Log) newNode() (n *node) {
 		return n
 	}
 	if n = new(node); l.tail != nil {
-		n.data = slices.Grow(n.data, min(len(l.tail.data), maxNodeWeight))
+		n.data = slices.Grow(n.data, min(len(l.tail.data), usualNodeBytes))
 	}
 	return n
 }
@@ -92,7 +92,7 @@ func (l *Log) unlink(n *node) {
 	n.prev, n.next = nil, nil
 	l.nodes.delete(n.first)
 	l.length -= n.live
-	if cap(n.data) <= 2*maxNodeWeight && !n.shared {
+	if cap(n.data) <= 2*usualNodeBytes && !n.shared {
 		l.spare = n
 	}
 }
@@ -125,7 +125,7 @@ func (l *Log) Ascend(from, to ID) iter.Seq[Entry] {
 func (l *Log) Descend(from, to ID) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
 		for n := l.nodeFor(from); n != nil; n = n.prev {
-			offsets := make([]int, 0, MaxNodeEntries)
+			offsets := make([]int, 0, usualNodeEntries)
 			for _, at := range slices.Backward(n.appendOffsets(offsets)) {
 				if e := n.entry(at); e.ID.Before(to) || !from.Before(e.ID) && !yield(e) {
 					return

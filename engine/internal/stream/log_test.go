@@ -60,7 +60,7 @@ func (m *model) append() {
 		}
 		text += fields[i].Name + "=" + fields[i].Value + ";"
 	}
-	m.log.Append(id, fields)
+	m.log.Append(id, fields, usualLimits)
 	m.want = append(m.want, record{id, text})
 }
 
@@ -126,7 +126,7 @@ func TestLogBehavesAsASlice(t *testing.T) {
 func filled(entries int, value string) *Log {
 	l := new(Log)
 	for i := range entries {
-		l.Append(ID{uint64(i + 1), 0}, []Field{{"f", value}})
+		l.Append(ID{uint64(i + 1), 0}, []Field{{"f", value}}, usualLimits)
 	}
 	return l
 }
@@ -150,22 +150,25 @@ func TestAppendBelowANodeThatWasEmptied(t *testing.T) {
 	l.Trim(Cut{MaxLen: 101}, func(id ID) bool { return id.Millis == 102 })
 	l.Trim(Cut{MinID: ID{102, 0}, ByID: true}, func(id ID) bool { return id.Millis == 101 })
 	l.LastID = l.Newest()
-	l.Append(ID{100, 1}, []Field{{"f", "new"}})
+	l.Append(ID{100, 1}, []Field{{"f", "new"}}, usualLimits)
 	assert.Equal(t, []record{{ID{100, 1}, "f=new;"}}, records(l.Ascend(ID{100, 1}, MaxID)))
 }
 
 func TestACloneAndItsOriginalAreIndependent(t *testing.T) {
 	for changed := range 2 {
 		original := filled(150, "v")
-		logs := [2]*Log{original, new(original.Clone())}
+		clone := original.Clone()
+		logs := [2]*Log{original, &clone}
 		l, other := logs[changed], logs[1-changed]
-		other.Append(ID{151, 0}, []Field{{"f", "own"}})
+		other.Append(ID{151, 0}, []Field{{"f", "own"}}, usualLimits)
 		want := everything(other)
 		l.Delete(ID{120, 0})
 		for millis := range uint64(300) { // enough to reuse a trimmed node
-			l.Append(ID{151 + millis, 0}, []Field{{"f", "new"}})
+			l.Append(ID{151 + millis, 0}, []Field{{"f", "new"}}, usualLimits)
 			l.Trim(Cut{MaxLen: 10, WholeNodes: true}, nil)
 		}
 		assert.Equal(t, want, everything(other))
 	}
 }
+
+var usualLimits = NodeLimits{usualNodeEntries, usualNodeBytes}

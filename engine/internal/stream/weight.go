@@ -6,20 +6,21 @@ import (
 	"github.com/sellby-dev/sellby/engine/number"
 )
 
+// NodeLimits say when a node is full: at so many entries, or bytes. Zero is no limit.
+//
 // An approximate trim removes whole nodes, so users can see where nodes end.
 // To end them where Redis does, a node is weighed as the listpack that Redis would make of it.
-const (
-	// MaxNodeEntries is Redis's default stream-node-max-entries.
-	MaxNodeEntries = 100
-	maxNodeWeight  = 4096 // stream-node-max-bytes
-)
+type NodeLimits struct{ Entries, Bytes int }
 
-func (n *node) hasRoom(fields []Field) bool {
+// The size of a node under Redis's default limits, by which buffers are chosen.
+const usualNodeEntries, usualNodeBytes = 100, 4096
+
+func (n *node) hasRoom(fields []Field, limits NodeLimits) bool {
 	weight := n.weight
 	for _, f := range fields {
 		weight += len(f.Name) + len(f.Value)
 	}
-	return n.added < MaxNodeEntries && weight < maxNodeWeight
+	return (limits.Entries == 0 || n.added < limits.Entries) && (limits.Bytes == 0 || weight < limits.Bytes)
 }
 
 func emptyWeight(fields []Field) int {
@@ -58,16 +59,16 @@ func intWeight(n int64) int {
 	return 10
 }
 
-// textWeight is too low for a text that fills a node by itself, where that makes no difference.
 func textWeight(s string) int {
 	if n, ok := number.ParseInt(s); ok {
 		return intWeight(n)
 	}
+	size := len(s) + 5
 	switch {
 	case len(s) < 64:
-		return len(s) + 2
-	case len(s) < 126:
-		return len(s) + 3
+		size = len(s) + 1
+	case len(s) < 4096:
+		size = len(s) + 2
 	}
-	return len(s) + 4
+	return size + (bits.Len(uint(size))+6)/7 // the size follows again, seven bits to a byte
 }

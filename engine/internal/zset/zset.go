@@ -9,11 +9,9 @@ import (
 	"slices"
 )
 
-// These are Redis's limits for a listpack, past which its behaviour changes in small ways.
-const (
-	MaxPacked       = 128
-	maxPackedMember = 64
-)
+// Limits are the most members and the longest member of a packed Set. They are those
+// of a listpack in Redis, past which its behaviour changes in small ways.
+type Limits struct{ Entries, Member int }
 
 // An Entry is a member with its score, which is never NaN. A member that a Set
 // returns is borrowed: it holds until the Set changes, and must not be passed to a change.
@@ -27,7 +25,7 @@ func (e Entry) follows(other Entry) bool {
 	return e.Score > other.Score || e.Score == other.Score && e.Member > other.Member
 }
 
-func (e Entry) long() bool { return len(e.Member) > maxPackedMember }
+func (l Limits) tooLong(e Entry) bool { return len(e.Member) > l.Member }
 
 // packable drops the sign of a zero score, as Redis does in a listpack.
 func (e Entry) packable() Entry {
@@ -38,12 +36,12 @@ func (e Entry) packable() Entry {
 }
 
 // PackFirst gives entries the scores that adding them one by one to a new Set would, from either end.
-func PackFirst(entries []Entry, backward bool) {
-	for i := range min(len(entries), MaxPacked) {
+func PackFirst(entries []Entry, backward bool, limits Limits) {
+	for i := range min(len(entries), limits.Entries) {
 		if backward {
 			i = len(entries) - 1 - i
 		}
-		if entries[i].long() {
+		if limits.tooLong(entries[i]) {
 			return
 		}
 		entries[i] = entries[i].packable()
@@ -78,10 +76,10 @@ type Place struct {
 }
 
 // Of returns a Set of distinct members, which it sorts in place.
-func Of(entries []Entry) Set {
+func Of(entries []Entry, limits Limits) Set {
 	Sort(entries)
 	s := Set{count: len(entries)}
-	if s.count > MaxPacked || slices.ContainsFunc(entries, Entry.long) {
+	if s.count > limits.Entries || slices.ContainsFunc(entries, limits.tooLong) {
 		s.large = newTree(slices.Values(entries), s.count)
 		return s
 	}
@@ -140,11 +138,16 @@ func (s *Set) Below(score float64) int {
 }
 
 // Add copies in a member that is not in the Set.
-func (s *Set) Add(e Entry) {
-	if s.count == MaxPacked || e.long() {
+func (s *Set) Add(e Entry, limits Limits) {
+	if s.count >= limits.Entries || limits.tooLong(e) {
 		s.Unpack()
 	}
-	if s.count++; s.large != nil {
+	s.add(e)
+}
+
+func (s *Set) add(e Entry) {
+	s.count++
+	if s.large != nil {
 		s.large.add(e)
 	} else {
 		s.packed = s.packed.insert(s.packed.spotFor(e).at, e.packable())
@@ -165,7 +168,7 @@ func (s *Set) Update(p Place, e Entry) {
 		return
 	}
 	s.Delete(p)
-	s.Add(e)
+	s.add(e)
 }
 
 // Delete removes the member at a place.

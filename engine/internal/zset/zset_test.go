@@ -47,7 +47,7 @@ func (m *model) put(e Entry) {
 	if p, found := m.take(e.Member); found {
 		m.Update(p, e)
 	} else {
-		m.Add(e)
+		m.Add(e, usualLimits)
 	}
 	m.entries, m.scores[e.Member] = slices.Insert(m.entries, m.rankOf(e), e), e.Score
 }
@@ -125,7 +125,7 @@ func numbered(n int) Set {
 	for i := range entries {
 		entries[i] = Entry{fmt.Sprintf("member:%07d", i), float64(i)}
 	}
-	return Of(entries)
+	return Of(entries, usualLimits)
 }
 
 func TestScanVisitsEachLastingMemberOnce(t *testing.T) {
@@ -177,3 +177,5 @@ func BenchmarkSet(b *testing.B) {
 		})
 	}
 }
+
+var usualLimits = Limits{128, 64}

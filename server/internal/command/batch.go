@@ -58,7 +58,7 @@ func (b *batch) read(input *resp.Framer, version Version, limit int) (err error)
 // Run executes a batch of the commands in input and queues their replies. It
 // reports whether to call it again before reading more.
 func (s *Session) Run(input *resp.Framer) (more bool) {
-	if s.parked.Load() || s.closing.Load() {
+	if s.parked.Load() || s.closing.Load() || s.hub.lifetime.Err() != nil {
 		return false
 	}
 	limit := maxBatch

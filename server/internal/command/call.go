@@ -260,3 +260,6 @@ func cloned(words []string) []string {
 	}
 	return copies
 }
+
+// given returns an optional argument that is present.
+func given[T any](value T) *T { return &value }

@@ -113,10 +113,10 @@ func (s *Session) flagLetters() string {
 	var letters []byte
 	for i, set := range []bool{
 		s.monitoring, s.subscribed(), s.transaction != nil, s.waiter != nil,
-		s.tracker != nil, s.tracker != nil && s.tracker.Broadcast,
+		s.tracker != nil, s.tracker != nil && s.tracker.Broadcast, s.unix,
 	} {
 		if set {
-			letters = append(letters, "OPxbtB"[i])
+			letters = append(letters, "OPxbtBU"[i])
 		}
 	}
 	return cmp.Or(string(letters), "N")

@@ -13,7 +13,8 @@ func (s *Session) dispatch(cmd *command, words []string) (consumed bool) {
 	if s.hub.config.LogCommands && s.delay == nil {
 		s.hub.log.add(s, cmd, words)
 	}
-	if s.delay != nil || len(s.hub.faults) > 0 {
+	s.greeted = s.greeted || cmd != nil && !cmd.inHandshake()
+	if s.delay != nil || s.hub.faults.Len() > 0 {
 		return s.dispatchWithFaults(cmd, words)
 	}
 	s.perform(cmd, words)

@@ -21,7 +21,7 @@ func (s *Session) dispatchWithFaults(cmd *command, words []string) (consumed boo
 	if s.delay != nil {
 		f, s.delay = s.delay.fault, nil
 	} else if s.hub.wellFormed(cmd, words) == nil && (s.authenticated || cmd.is(noAuth)) && cmd.family != "sellby" {
-		if f, _ = s.hub.faults.Take(cmd.name, cmd.keys.appendKeys(nil, words)); f.Delay > 0 {
+		if f, _ = s.hub.faults.Take(s.faultCall(cmd, words)); f.Delay > 0 {
 			s.parked.Store(true)
 			s.delay = &delay{fault: f, timer: time.AfterFunc(f.Delay, func() {
 				s.parked.Store(false)
@@ -46,6 +46,29 @@ func (s *Session) dispatchWithFaults(cmd *command, words []string) (consumed boo
 	return true
 }
 
+func (cmd *command) inHandshake() bool {
+	switch cmd.container() {
+	case "hello", "auth", "select", "readonly", "info", "command", "cluster", "client":
+		return true
+	}
+	return false
+}
+
+func (s *Session) faultCall(cmd *command, words []string) fault.Call {
+	call := fault.Call{Names: []string{cmd.name, cmd.container()}, Keys: cmd.keys.appendKeys(nil, words), Handshake: !s.greeted}
+	// Client libraries send EVALSHA in place of EVAL once the server has the script.
+	if strings.HasPrefix(cmd.name, "evalsha") && s.hub.scriptCache().Has(words[1]) {
+		call.Names = append(call.Names, strings.Replace(cmd.name, "sha", "", 1))
+	}
+	return call
+}
+
+// Fired returns how many commands have been affected by faults equal to f.
+func (h *Hub) Fired(f fault.Fault) (n int) {
+	h.locked(func(*engine.Tx) { n = h.faults.Fired(f) })
+	return n
+}
+
 // AddFault puts a fault in force.
 func (h *Hub) AddFault(f fault.Fault) (err error) {
 	h.locked(func(*engine.Tx) { err = h.addFault(f) })
@@ -53,27 +76,29 @@ func (h *Hub) AddFault(f fault.Fault) (err error) {
 }
 
 // ClearFaults removes all faults.
-func (h *Hub) ClearFaults() { h.locked(func(*engine.Tx) { h.faults = nil }) }
+func (h *Hub) ClearFaults() { h.locked(func(*engine.Tx) { h.faults.Clear() }) }
 
 func (h *Hub) addFault(f fault.Fault) error {
-	if f.Command != "" {
-		words := strings.FieldsFunc(f.Command, func(r rune) bool { return r == ' ' || r == '|' })
-		cmd := lookup(h.version, words)
-		if cmd == nil || cmd.family == "sellby" {
-			return fmt.Errorf("a fault cannot be set on the command %q", f.Command)
-		}
-		f.Command = cmd.name
+	if f.Command == "" {
+		return h.faults.Add(f, "")
 	}
-	return h.faults.Add(f)
+	cmd := lookup(h.version, strings.FieldsFunc(f.Command, func(r rune) bool { return r == ' ' || r == '|' }))
+	switch {
+	case cmd == nil || cmd.family == "sellby":
+		return fmt.Errorf("a fault cannot be set on the command %q", f.Command)
+	case f.Key != "" && cmd.subcommands == nil && cmd.keys.step == 0 && cmd.keys.find == nil:
+		return fmt.Errorf("a fault with a key would never fire on %q, which takes none", f.Command)
+	}
+	return h.faults.Add(f, cmd.name)
 }
 
 func sellbyFault(c *call) error {
 	switch {
 	case c.left() == 1 && c.accept("CLEAR"):
-		c.hub.faults = nil
+		c.hub.faults.Clear()
 		return c.ok(nil)
 	case c.left() == 1 && c.accept("LIST"):
-		return array(c, c.hub.faults, nil, func(f fault.Fault) { c.w.Bulk(f.String()) })
+		return array(c, c.hub.faults.All(), nil, func(f fault.Fault) { c.w.Bulk(f.String()) })
 	}
 	var f fault.Fault
 	for c.more() {
@@ -88,6 +113,9 @@ func sellbyFault(c *call) error {
 			}
 		case "COMMAND":
 			f.Command = strings.Clone(c.next())
+			if f.Command == "" {
+				c.fail(failure("ERR COMMAND needs the name of one"))
+			}
 		case "KEY":
 			f.Key = strings.Clone(c.next())
 		case "TIMES":

@@ -75,7 +75,7 @@ func (p *testPeer) Queue(replies []byte) []byte {
 
 func (p *testPeer) QueueText(text string) { p.output = append(p.output, text...) }
 
-func (p *testPeer) Push(kind resp.Kind, message []byte) {
+func (p *testPeer) Push(_ *engine.Tx, kind resp.Kind, message []byte, _ bool) {
 	p.output = append(append(p.output, byte(kind)), message[1:]...)
 }
 

@@ -37,6 +37,7 @@ type Config struct {
 // A Hub is what the clients of one server share.
 type Hub struct {
 	engine  *engine.Engine
+	tx      *engine.Tx // for those who have the engine locked
 	config  Config
 	version Version
 	started time.Time
@@ -48,6 +49,7 @@ type Hub struct {
 	access     atomic.Pointer[access]
 	maxClients atomic.Int64
 	registry   registry
+	keepAlive  atomic.Int64 // in seconds
 
 	gate gate
 
@@ -67,6 +69,7 @@ type Hub struct {
 	counts   counts
 	resident usage.Resident
 
+	encodings    engine.Encodings
 	pausedSweep  bool
 	commandCount int        // of its version, once asked for
 	text         [2048]byte // in which a line of MONITOR or the reply of INFO is put together, if it fits
@@ -83,16 +86,41 @@ func NewHub(e *engine.Engine, config Config) *Hub {
 	h.access.Store(&access{password: config.Password, users: maps.Clone(config.Users), protected: !config.Unprotected})
 	h.maxClients.Store(defaultMaxClients)
 	h.gate.threshold = defaultBusyThreshold
+	h.keepAlive.Store(300)
+	h.encodings = engine.DefaultEncodings
+	h.locked(func(tx *engine.Tx) { h.tx = tx })
 	return h
 }
 
-// Interrupt stops the script that is running, and any later one.
+// Succeed carries on the log of commands and the counts of faults of a hub that is closed.
+func (h *Hub) Succeed(closed *Hub) {
+	h.locked(func(*engine.Tx) {
+		h.log, h.faults = closed.log, closed.faults
+		closed.log, closed.faults = commandLog{}, fault.List{}
+		h.faults.Clear()
+	})
+}
+
+// KeepAlive applies tcp-keepalive to a new connection.
+func (h *Hub) KeepAlive(conn net.Conn) {
+	if secure, ok := conn.(interface{ NetConn() net.Conn }); ok {
+		conn = secure.NetConn()
+	}
+	if tcp, ok := conn.(*net.TCPConn); ok {
+		idle := time.Duration(h.keepAlive.Load()) * time.Second
+		_ = tcp.SetKeepAliveConfig(net.KeepAliveConfig{Enable: idle > 0, Idle: idle, Interval: idle / 3, Count: 3})
+	}
+}
+
+// Interrupt runs no more commands, and stops a script once it is past the busy threshold.
 func (h *Hub) Interrupt() { h.end() }
 
 // Close detaches the hub from its engine, once its sessions are closed.
 func (h *Hub) Close() {
 	h.locked(func(tx *engine.Tx) {
-		if tx.Unobserve(h); h.pausedSweep {
+		tx.Unobserve(h)
+		tx.SetEncodings(engine.DefaultEncodings)
+		if h.pausedSweep {
 			tx.PauseSweep(false)
 		}
 	})

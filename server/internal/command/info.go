@@ -140,6 +140,7 @@ func (r *report) stats() {
 	r.total("pubsubshard_channels", h.broker.Count(pubsub.Shard))
 	r.total("tracking_total_keys", h.tracking.Keys())
 	r.figure("total_error_replies", h.counts.errors)
+	r.total("sellby_faults_fired", h.faults.TotalFired())
 }
 
 func (r *report) replication() {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sellby-dev/sellby/engine"
 	"github.com/sellby-dev/sellby/engine/number"
 	"github.com/sellby-dev/sellby/server/internal/pubsub"
 )
@@ -61,6 +62,11 @@ var parameters = []parameter{
 		},
 	},
 
+	{
+		names: []string{"tcp-keepalive"}, initial: "300", parse: anyCount,
+		apply: func(c *call, s string) { c.hub.keepAlive.Store(c.parseInt(s, nil)) },
+	},
+
 	// Fixed when the server starts.
 	{names: []string{"port"}, parse: immutable, get: func(h *Hub) string { return strconv.Itoa(h.addr().Port) }},
 	{names: []string{"bind"}, parse: immutable, get: func(h *Hub) string { return h.addr().IP.String() }},
@@ -82,7 +88,6 @@ var parameters = []parameter{
 	stored("dynamic-hz", "yes", yesOrNo),
 	stored("active-expire-effort", "1", integerIn(1, 10)),
 	stored("activerehashing", "yes", yesOrNo),
-	stored("tcp-keepalive", "300", anyCount),
 	stored("loglevel", "notice", oneOf("debug verbose notice warning nothing")),
 	stored("appendfsync", "everysec", oneOf("everysec always no")),
 	stored("stop-writes-on-bgsave-error", "yes", yesOrNo),
@@ -97,18 +102,18 @@ var parameters = []parameter{
 	stored("lazyfree-lazy-server-del", "no", yesOrNo),
 	stored("lazyfree-lazy-user-del", "no", yesOrNo),
 	stored("lazyfree-lazy-user-flush", "no", yesOrNo),
-	stored("hash-max-listpack-entries hash-max-ziplist-entries", "512", anySize),
-	stored("hash-max-listpack-value hash-max-ziplist-value", "64", memory),
-	stored("list-max-listpack-size list-max-ziplist-size", "-2", integerIn(math.MinInt32, math.MaxInt32)),
+	encoding("hash-max-listpack-entries hash-max-ziplist-entries", anySize, func(e *engine.Encodings) *int { return &e.HashEntries }),
+	encoding("hash-max-listpack-value hash-max-ziplist-value", memory, func(e *engine.Encodings) *int { return &e.HashValue }),
+	encoding("list-max-listpack-size list-max-ziplist-size", integerIn(math.MinInt32, math.MaxInt32), func(e *engine.Encodings) *int { return &e.ListSize }),
 	stored("list-compress-depth", "0", anyCount),
-	stored("set-max-intset-entries", "512", anySize),
-	stored("set-max-listpack-entries", "128", anySize),
-	stored("set-max-listpack-value", "64", anySize),
-	stored("zset-max-listpack-entries zset-max-ziplist-entries", "128", anySize),
-	stored("zset-max-listpack-value zset-max-ziplist-value", "64", memory),
-	stored("stream-node-max-entries", "100", anySize),
-	stored("stream-node-max-bytes", "4096", memory),
-	stored("hll-sparse-max-bytes", "3000", memory),
+	encoding("set-max-intset-entries", anySize, func(e *engine.Encodings) *int { return &e.SetIntEntries }),
+	encoding("set-max-listpack-entries", anySize, func(e *engine.Encodings) *int { return &e.SetEntries }),
+	encoding("set-max-listpack-value", anySize, func(e *engine.Encodings) *int { return &e.SetValue }),
+	encoding("zset-max-listpack-entries zset-max-ziplist-entries", anySize, func(e *engine.Encodings) *int { return &e.SortedSetEntries }),
+	encoding("zset-max-listpack-value zset-max-ziplist-value", memory, func(e *engine.Encodings) *int { return &e.SortedSetValue }),
+	encoding("stream-node-max-entries", anySize, func(e *engine.Encodings) *int { return &e.StreamNodeEntries }),
+	encoding("stream-node-max-bytes", memory, func(e *engine.Encodings) *int { return &e.StreamNodeBytes }),
+	encoding("hll-sparse-max-bytes", memory, func(e *engine.Encodings) *int { return &e.SparseHyperLogLogBytes }),
 }
 
 var parameterNamed = func() map[string]*parameter {
@@ -123,6 +128,16 @@ var parameterNamed = func() map[string]*parameter {
 
 func stored(names, initial string, parse parser) parameter {
 	return parameter{names: strings.Fields(names), initial: initial, parse: parse}
+}
+
+// encoding declares a parameter that sets one of the engine's sizes.
+func encoding(names string, parse parser, field func(*engine.Encodings) *int) parameter {
+	p := stored(names, strconv.Itoa(*field(&engine.DefaultEncodings)), parse)
+	p.apply = func(c *call, s string) {
+		*field(&c.hub.encodings), _ = strconv.Atoi(s) // the largest int stands for anything larger
+		c.tx.SetEncodings(c.hub.encodings)
+	}
+	return p
 }
 
 // only declares a parameter that takes just one value.

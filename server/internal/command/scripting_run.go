@@ -1,6 +1,7 @@
 package command
 
 import (
+	"math"
 	"sync/atomic"
 
 	"github.com/sellby-dev/sellby/server/internal/script"
@@ -144,12 +145,17 @@ func (r *scriptRun) checkSlot(cmd *command, words []string) error {
 
 // Poll implements [script.Host].
 func (r *scriptRun) Poll() error {
-	switch h := r.session.hub; {
-	case h.lifetime.Err() != nil:
+	h := r.session.hub
+	elapsed, patience := r.running.Poll(), h.gate.threshold
+	if patience == math.MaxInt64 { // a script is never busy then, but the server must be able to stop
+		patience = defaultBusyThreshold
+	}
+	switch {
+	case h.lifetime.Err() != nil && elapsed >= patience:
 		return failure("ERR Script killed as the server is closing")
 	case r.state.Load() == killed:
 		return errKilled
-	case !r.opened && r.running.Poll() >= h.gate.threshold:
+	case !r.opened && elapsed >= h.gate.threshold:
 		r.opened = true
 		h.gate.open(busyError(r.isFunction))
 	}

@@ -1,12 +1,12 @@
 package command
 
 import (
-	"math"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/engine/clock"
+	"github.com/sellby-dev/sellby/engine/number"
 )
 
 func init() {
@@ -28,7 +28,7 @@ func sellbyHelp(c *call) error {
 		"SELLBY <subcommand> [<arg> ...]. Subcommands are:",
 		"ADVANCE <duration>",
 		"    Move the clock forward by 1500 (milliseconds), 90s, 2h30m or the like.",
-		"SETTIME <unix-ms>",
+		"SETTIME <unix-ms> | <RFC 3339> | NOW",
 		"    Move the clock forward or back. A frozen clock stays frozen.",
 		"FREEZE",
 		"    Stop the clock.",
@@ -47,21 +47,31 @@ func sellbyHelp(c *call) error {
 
 // duration reads a number of milliseconds, or a duration with units.
 func (c *call) duration() time.Duration {
-	word := strings.ToLower(c.next())
-	if _, err := strconv.ParseFloat(word, 64); err == nil {
-		word += "ms"
+	word := c.next()
+	d, err := clock.ParseDuration(word)
+	if err != nil {
+		c.fail(failf("ERR invalid duration '%.128s': %v", word, err))
 	}
-	var days time.Duration
-	if before, after, ok := strings.Cut(word, "d"); ok {
-		if n, err := strconv.ParseUint(before, 10, 16); err == nil {
-			days, word = time.Duration(n)*24*time.Hour, "0s"+after
-		}
+	return d
+}
+
+// moment reads Unix milliseconds, a time in RFC 3339, or "now" for the real time.
+func (c *call) moment() time.Time {
+	word := strings.ToUpper(c.next())
+	millis, isNumber := number.ParseInt(word)
+	switch {
+	case word == "NOW":
+		return time.Now()
+	case isNumber && 1e9 <= millis && millis < 1e10: // from 2001 to 2286 in seconds, and early 1970 in milliseconds
+		c.fail(failf("ERR %d looks like seconds, and the time is in milliseconds: write %[1]d000, or a time in RFC 3339", millis))
+	case isNumber:
+		return time.UnixMilli(millis)
 	}
-	d, err := time.ParseDuration(word)
-	if err != nil || d > math.MaxInt64-days {
-		c.fail(failf("ERR invalid duration '%.128s': want milliseconds, or units as in 90s, 2h30m or 7d, up to 292 years", c.last()))
+	t, err := time.Parse(time.RFC3339, strings.Replace(word, " ", "T", 1))
+	if err != nil {
+		c.fail(failure("ERR the time must be a number of milliseconds since 1970, now, or RFC 3339 as in 2030-01-31T12:00:00Z"))
 	}
-	return days + d
+	return t
 }
 
 func advance(c *call) error {
@@ -73,11 +83,11 @@ func advance(c *call) error {
 }
 
 func setTime(c *call) error {
-	millis := c.parseInt(c.next(), failure("ERR the time must be a number of milliseconds since 1970"))
+	t := c.moment()
 	if err := c.done(); err != nil {
 		return err
 	}
-	return c.moveClock(func() error { return c.tx.SetTime(time.UnixMilli(millis)) })
+	return c.moveClock(func() error { return c.tx.SetTime(t) })
 }
 
 // moveClock steps aside while the clock moves, since other clients' blocked
@@ -117,7 +127,12 @@ func why(c *call) error {
 			c.optionalEntry(name, "", false)
 		}
 	}
-	c.w.Map(9)
+	if r.Since.IsZero() {
+		c.w.Map(9)
+	} else {
+		c.w.Map(10)
+		defer c.intEntry("history-since", r.Since.UnixMilli())
+	}
 	c.textEntry("cause", r.Cause.String())
 	c.textEntry("summary", r.String())
 	c.optionalEntry("scope", map[bool]string{false: "key", true: "field"}[r.OfField], r.Cause != engine.CauseUnknown)

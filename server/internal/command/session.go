@@ -22,7 +22,7 @@ type Peer interface {
 	// QueueText is Queue for a part of a reply that never changes, and so needs no copy.
 	QueueText(text string)
 	// Push queues a copy of a message, with another first byte, and sees to its sending.
-	Push(kind resp.Kind, message []byte)
+	Push(tx *engine.Tx, kind resp.Kind, message []byte, subscribed bool)
 	// Unsent returns the number of bytes queued.
 	Unsent() int
 	// Wake makes the connection call Run again, even if no input arrives.
@@ -43,6 +43,7 @@ type Session struct {
 	created time.Time
 
 	remoteAddr, localAddr string
+	unix                  bool
 
 	// The connection's goroutine reads these without the engine's lock.
 	parked        atomic.Bool // by a blocking command or a delay
@@ -76,6 +77,7 @@ type Session struct {
 	waiter      *waiter
 	delay       *delay
 	monitoring  bool
+	greeted     bool // it has sent a command that is no part of a handshake
 }
 
 const defaultMaxClients = 10_000
@@ -85,6 +87,9 @@ func (h *Hub) Open(peer Peer) (*Session, error) {
 	a := h.access.Load()
 	s := &Session{hub: h, peer: peer, created: time.Now(), user: defaultUser, authenticated: a.open()}
 	s.remoteAddr, s.localAddr = peer.RemoteAddr().String(), peer.LocalAddr().String()
+	if local, ok := peer.LocalAddr().(*net.UnixAddr); ok {
+		s.remoteAddr, s.localAddr, s.unix = local.Name+":0", local.Name+":0", true
+	}
 	s.call.Session, s.subscriber.Deliver = s, s.push
 	err := a.admit(peer.RemoteAddr())
 	if err == nil && !h.registry.add(s, h.maxClients.Load()) {
@@ -157,7 +162,7 @@ func (s *Session) pushAs(kind resp.Kind, message []byte) {
 	if s == s.hub.current {
 		s.pushes = append(append(s.pushes, byte(kind)), message[1:]...)
 	} else {
-		s.peer.Push(kind, message)
+		s.peer.Push(s.hub.tx, kind, message, s.subscribed())
 	}
 }
 

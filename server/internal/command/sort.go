@@ -34,7 +34,7 @@ func appendSortTarget(dst, words []string) []string {
 }
 
 func sortCommand(c *call) error {
-	key, options, target := c.next(), engine.SortOptions{}, engine.Value{}
+	key, options, target := c.next(), engine.SortOptions{Canonical: c.peer == nil}, engine.Value{}
 	for c.more() {
 		switch option := c.option(); {
 		case option == "ASC" || option == "DESC":

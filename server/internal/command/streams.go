@@ -162,7 +162,7 @@ func xsetid(c *call) error {
 	for c.more() {
 		switch option := c.option(); {
 		case option == "ENTRIESADDED" && c.more():
-			options.EntriesAdded = new(int64(c.natural(failure("ERR entries_added must be positive"))))
+			options.EntriesAdded = given(int64(c.natural(failure("ERR entries_added must be positive"))))
 		case option == "MAXDELETEDID" && c.more():
 			if options.MaxDeleted = c.streamID(); last.Before(options.MaxDeleted) {
 				c.fail(engine.ErrBelowGivenDeleted)

@@ -63,7 +63,7 @@ func (c *call) groupOptions(key string, creates bool) (start engine.GroupStart, 
 		case option == "MKSTREAM" && creates:
 			makeStream = true
 		case option == "ENTRIESREAD" && c.more():
-			if start.EntriesRead = new(c.int64()); *start.EntriesRead < -1 {
+			if start.EntriesRead = given(c.int64()); *start.EntriesRead < -1 {
 				c.fail(engine.ErrEntriesRead)
 			}
 		default:
@@ -172,7 +172,7 @@ func (c *call) nackArgs() (o engine.XNackOptions, ids []string) {
 			n := c.countUpTo(math.MaxInt32, failure("ERR numids must be a positive integer"))
 			ids = c.take(n, failure("ERR number of IDs doesn't match numids"))
 		case option == "RETRYCOUNT" && c.more():
-			o.Deliveries = new(int64(c.natural(failure("ERR Invalid RETRYCOUNT value, must be >= 0"))))
+			o.Deliveries = given(int64(c.natural(failure("ERR Invalid RETRYCOUNT value, must be >= 0"))))
 		case option == "FORCE":
 			o.Force = true
 		default:
@@ -217,7 +217,7 @@ func (c *call) claimOption(o *engine.XClaimOptions) {
 	case option == "TIME" && c.more():
 		o.Delivered = time.UnixMilli(int64(c.intOr(failure("ERR Invalid TIME option argument for XCLAIM"))))
 	case option == "RETRYCOUNT" && c.more():
-		o.Deliveries = new(int64(c.intOr(failure("ERR Invalid RETRYCOUNT option argument for XCLAIM"))))
+		o.Deliveries = given(int64(c.intOr(failure("ERR Invalid RETRYCOUNT option argument for XCLAIM"))))
 	case option == "LASTID" && c.more():
 		o.LastID = c.streamID()
 	default:

@@ -77,7 +77,7 @@ func (c *call) pendingQuery() (q engine.PendingQuery) {
 	from, to := c.next(), c.next()
 	q.Count, q.From, q.To = c.int(), c.rangeStart(from), c.rangeEnd(to)
 	if c.more() {
-		q.Consumer = new(c.next())
+		q.Consumer = given(c.next())
 	}
 	return q
 }

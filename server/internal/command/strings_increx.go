@@ -29,17 +29,17 @@ func (c *call) increxArgs() (a increxArgs) {
 	for c.more() {
 		switch option := c.option(); {
 		case option == "BYINT" && a.byInt == nil && a.byFloat == nil:
-			a.byInt = new(c.next())
+			a.byInt = given(c.next())
 			c.parseInt(*a.byInt, failure("ERR Increment is not an integer or out of range"))
 		case option == "BYFLOAT" && a.byInt == nil && a.byFloat == nil:
-			a.byFloat = c.decimal(new(c.next()), "Increment")
+			a.byFloat = c.decimal(given(c.next()), "Increment")
 			if f, ok := number.ParseLong(string(*a.byFloat)); ok && f.IsInf() {
 				c.fail(engine.ErrInfiniteIncrement)
 			}
 		case option == "LBOUND" && a.low == nil:
-			a.low = new(c.next())
+			a.low = given(c.next())
 		case option == "UBOUND" && a.high == nil:
-			a.high = new(c.next())
+			a.high = given(c.next())
 		case option == "SATURATE" && !a.saturate:
 			a.saturate = true
 		case option == "ENX" && !a.enx && x.timing != persistTTL:

@@ -56,11 +56,60 @@ func (f Fault) String() string {
 	return strings.Join(words, " ")
 }
 
-// A List is the faults in force, oldest first.
-type List []Fault
+// A Call is a command, as far as faults tell commands apart.
+type Call struct {
+	// Names are those that a fault may give for it.
+	Names []string
+	Keys  []string
+	// Handshake is set for what a client library sends by itself on a new connection.
+	Handshake bool
+}
 
-// Add checks a fault and appends it.
-func (l *List) Add(f Fault) error {
+func (f Fault) matches(call Call) bool {
+	switch {
+	case f.Command == "" && f.Times > 0 && call.Handshake:
+		return false // or the library would use the fault up, and the test's own command would succeed
+	case f.Command != "" && !slices.Contains(call.Names, f.Command):
+		return false
+	}
+	return f.Key == "" || slices.ContainsFunc(call.Keys, func(key string) bool { return glob.Match(f.Key, key) })
+}
+
+// A List is the faults in force, oldest first, with counts of those that have fired. The zero List is empty.
+type List struct {
+	active []activeFault
+	fired  map[Fault]int // by the fault as it was given
+	total  int
+}
+
+type activeFault struct {
+	Fault // in its canonical form, with the times that are left
+	given Fault
+}
+
+// Len returns the number of faults in force.
+func (l *List) Len() int { return len(l.active) }
+
+// All returns the faults in force.
+func (l *List) All() (faults []Fault) {
+	for _, f := range l.active {
+		faults = append(faults, f.Fault)
+	}
+	return faults
+}
+
+// Clear removes the faults, and keeps the counts.
+func (l *List) Clear() { l.active = nil }
+
+// Fired returns how many commands have been affected by faults equal to f.
+func (l *List) Fired(f Fault) int { return l.fired[f] }
+
+// TotalFired returns how many commands have been affected by any fault.
+func (l *List) TotalFired() int { return l.total }
+
+// Add checks a fault and appends it. command is the canonical name of its Command.
+func (l *List) Add(f Fault, command string) error {
+	given := f
 	switch {
 	case f.Times < 0 || f.Delay < 0 || f.Drop > DropAfter:
 		return errors.New("a fault's times, delay or drop is out of range")
@@ -72,26 +121,27 @@ func (l *List) Add(f Fault) error {
 	if code, _, _ := strings.Cut(f.Error, " "); strings.Trim(code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != "" {
 		f.Error = "ERR " + f.Error
 	}
-	f.Command = strings.ToLower(f.Command)
-	*l = append(*l, f)
+	f.Command = command
+	l.active = append(l.active, activeFault{f, given})
 	return nil
 }
 
-// Take returns the oldest fault that matches a command, and counts it as used once.
-func (l *List) Take(command string, keys []string) (Fault, bool) {
-	container, _, _ := strings.Cut(command, "|")
-	i := slices.IndexFunc(*l, func(f Fault) bool {
-		return (f.Command == "" || f.Command == command || f.Command == container) &&
-			(f.Key == "" || slices.ContainsFunc(keys, func(key string) bool { return glob.Match(f.Key, key) }))
-	})
+// Take returns the oldest fault that matches a call, and counts it as used once.
+func (l *List) Take(call Call) (Fault, bool) {
+	i := slices.IndexFunc(l.active, func(f activeFault) bool { return f.matches(call) })
 	if i < 0 {
 		return Fault{}, false
 	}
-	f := (*l)[i]
+	f := l.active[i]
 	if f.Times == 1 {
-		*l = slices.Delete(*l, i, i+1)
+		l.active = slices.Delete(l.active, i, i+1)
 	} else if f.Times > 1 {
-		(*l)[i].Times--
+		l.active[i].Times--
 	}
-	return f, true
+	if l.fired == nil {
+		l.fired = map[Fault]int{}
+	}
+	l.fired[f.given]++
+	l.total++
+	return f.Fault, true
 }

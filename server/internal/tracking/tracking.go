@@ -113,12 +113,20 @@ func (t *Table) tellReaders(key string, by *Client) {
 	delete(t.readers, key)
 }
 
-// Broadcast tells each client in broadcast mode, in one message, what has changed since the last call.
+// Broadcast tells each client in broadcast mode, in one message for each prefix, what has changed since the last call.
 func (t *Table) Broadcast() {
 	for _, c := range t.pending {
-		if c.pending = false; len(c.keys) > 0 {
-			c.Invalidate(slices.Sorted(maps.Keys(c.keys)))
-			c.keys = map[string]struct{}{}
+		keys := slices.Sorted(maps.Keys(c.keys))
+		c.pending, c.keys = false, map[string]struct{}{}
+		for _, prefix := range c.Prefixes {
+			from, _ := slices.BinarySearch(keys, prefix)
+			to := from
+			for to < len(keys) && strings.HasPrefix(keys[to], prefix) {
+				to++
+			}
+			if to > from {
+				c.Invalidate(keys[from:to])
+			}
 		}
 	}
 	t.pending = nil

@@ -5,13 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
+	"math"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
 	"github.com/sellby-dev/sellby/cmd/sellby/internal/target"
+	"github.com/sellby-dev/sellby/server/resp"
 )
 
 // A State is what a TTL says of a key or a field.
@@ -26,14 +28,17 @@ const (
 
 const unknownCause = "unknown"
 
+// pipelineKeys is how many keys are asked about in one round trip, which takes a server about a millisecond.
+const pipelineKeys = 1000
+
 // A Query says what to ask about each key.
 type Query struct {
 	Target target.Target
-	Keys   []string
-	Field  *string // nil asks about the key itself
+	Fields []string // none asks about the key itself
 	Millis bool
 	Why    bool // also ask a sellby server for its history
-	Redact bool // show keys by their place in Keys, and not the field
+	KeyTTL bool // also ask when the key of a field expires
+	Redact bool // show keys and fields by their places, and not their names
 }
 
 // A Sample is the outcome of one query: a state or an error, never both.
@@ -50,121 +55,191 @@ type Sample struct {
 	Cause   string    `json:"cause,omitempty"`
 	History string    `json:"history,omitempty"` // the cause in words
 	Error   string    `json:"error,omitempty"`
+
+	keyMillis *int64 // the time left to a field's key, if that goes before the field
 }
 
 // An Inspector takes samples. It is for one goroutine.
 type Inspector struct {
 	Query
-	client redis.UniversalClient
+	cluster *cluster
+	blank   Sample // what all samples have in common
 }
 
 // New returns an inspector that connects when it first asks.
-func New(q Query) *Inspector { return &Inspector{q, redis.NewClient(q.Target.Options())} }
+func New(q Query) *Inspector {
+	blank := Sample{Target: q.Target.String(), DB: q.Target.Options().DB, Command: "TTL", Unit: "s"}
+	if q.Millis {
+		blank.Command, blank.Unit = "PTTL", "ms"
+	}
+	if len(q.Fields) > 0 {
+		blank.Command = "H" + blank.Command
+	}
+	return &Inspector{q, newCluster(q.Target), blank}
+}
 
 // Close closes its connections.
-func (in *Inspector) Close() { _ = in.client.Close() }
+func (in *Inspector) Close() { in.cluster.close() }
 
-// blank returns the part of the nth key's sample that is known before asking.
-func (q Query) blank(n int) Sample {
-	s := Sample{Target: q.Target.String(), DB: q.Target.Options().DB, Key: q.Keys[n], Field: q.Field, Command: "TTL", Unit: "s"}
-	if q.Millis {
-		s.Command, s.Unit = "PTTL", "ms"
+// Match returns the keys that match a pattern, sorted.
+func (in *Inspector) Match(ctx context.Context, pattern string) ([]string, error) {
+	keys, err := in.cluster.scan(ctx, pattern)
+	if err != nil {
+		return nil, errors.New(in.explain(err))
 	}
-	if q.Field != nil {
-		s.Command = "H" + s.Command
-	}
-	if q.Redact {
-		s.Key = fmt.Sprint("key#", n+1)
-	}
-	if q.Redact && q.Field != nil {
-		s.Field = new("field#1")
-	}
-	return s
+	return keys, nil
 }
 
-// Sample asks about the nth key.
-func (in *Inspector) Sample(ctx context.Context, n int) Sample {
-	s, key := in.blank(n), in.Keys[n]
-	raw, err := in.ttl(ctx, s.Command, key)
-	if in.joinCluster(err) {
-		raw, err = in.ttl(ctx, s.Command, key)
+// A question is a sample in the making, with the commands that it rests on.
+type question struct {
+	Sample
+	names            []string // the key, and any field
+	ttl, keyTTL, why *exchange
+}
+
+// questions returns those about the nth key.
+func (in *Inspector) questions(key string, n int) (questions []*question) {
+	s := in.blank
+	s.Key = in.shown(key, "key#", n)
+	if len(in.Fields) == 0 {
+		return []*question{{Sample: s, names: []string{key}, ttl: command(s.Command, key)}}
 	}
-	s.Time = time.Now().UTC()
+	for i, field := range in.Fields {
+		shown := in.shown(field, "field#", i)
+		s.Field = &shown
+		questions = append(questions, &question{Sample: s, names: []string{key, field}, ttl: command(s.Command, key, "FIELDS", "1", field)})
+	}
+	return questions
+}
+
+func (in *Inspector) shown(name, prefix string, n int) string {
+	if in.Redact {
+		return prefix + strconv.Itoa(n+1)
+	}
+	return name
+}
+
+// Samples asks about keys, in pipelines, and yields the samples in their order.
+func (in *Inspector) Samples(ctx context.Context, keys []string) iter.Seq[[]Sample] {
+	return func(yield func([]Sample) bool) {
+		for from := 0; from < len(keys); from += pipelineKeys {
+			var questions []*question
+			for n := from; n < min(from+pipelineKeys, len(keys)); n++ {
+				questions = append(questions, in.questions(keys[n], n)...)
+			}
+			if !yield(in.ask(ctx, questions)) {
+				return
+			}
+		}
+	}
+}
+
+func (in *Inspector) ask(ctx context.Context, questions []*question) []Sample {
+	var ttls, followUps []*exchange
+	for _, q := range questions {
+		ttls = append(ttls, q.ttl)
+	}
+	in.cluster.run(ctx, ttls)
+	for _, q := range questions {
+		in.judge(q)
+		if in.Why && (q.State == Missing || q.State == NoExpiry) {
+			q.why = command(append([]string{"SELLBY", "WHY"}, q.names...)...)
+			followUps = append(followUps, q.why)
+		}
+		if in.KeyTTL && q.Field != nil && (q.State == Expiring || q.State == NoExpiry) {
+			q.keyTTL = command("PTTL", q.names[0])
+			followUps = append(followUps, q.keyTTL)
+		}
+	}
+	in.cluster.run(ctx, followUps)
+	samples := make([]Sample, len(questions))
+	for i, q := range questions {
+		if q.keyTTL != nil {
+			in.addKeyTTL(q)
+		}
+		if q.why != nil {
+			in.addHistory(q)
+		}
+		samples[i] = q.Sample
+	}
+	return samples
+}
+
+// judge reads the state from the reply.
+func (in *Inspector) judge(q *question) {
+	q.Time = q.ttl.at.UTC()
+	raw, err := rawTTL(q.ttl, q.Field != nil)
 	switch {
 	case err != nil:
-		s.Error = in.explain(err)
-		return s
+		q.Error = in.explain(err)
+		return
 	case raw >= 0:
-		s.State = Expiring
+		q.State = Expiring
 	case raw == -1:
-		s.State = NoExpiry
+		q.State = NoExpiry
 	case raw == -2:
-		s.State, s.Cause = Missing, unknownCause
+		q.State, q.Cause = Missing, unknownCause
 	default:
-		s.Error = fmt.Sprintf("the server replied %d, which is no TTL", raw)
+		q.Error = fmt.Sprintf("the server replied %d, which is no TTL", raw)
 	}
-	s.Raw = &raw
-	if in.Why && (s.State == Missing || s.State == NoExpiry) {
-		in.addHistory(ctx, &s, key)
-	}
-	return s
+	q.Raw = &raw
 }
 
-func (in *Inspector) ttl(ctx context.Context, command, key string) (int64, error) {
-	if in.Field == nil {
-		return in.client.Do(ctx, command, key).Int64()
-	}
-	replies, err := in.client.Do(ctx, command, key, "FIELDS", 1, *in.Field).Int64Slice()
+func rawTTL(x *exchange, ofField bool) (int64, error) {
+	reply := x.reply
 	switch {
-	case err == nil && len(replies) == 1:
-		return replies[0], nil
-	case err == nil:
-		err = fmt.Errorf("the server gave %d replies for one field", len(replies))
-	case redis.HasErrorPrefix(err, "unknown command"):
-		err = fmt.Errorf("the server has no %s: field TTLs came with Redis 7.4 and Valkey 9.0", command)
+	case ofField && strings.HasPrefix(reply.Text, "ERR unknown command"):
+		return 0, fmt.Errorf("the server has no %s: field TTLs came with Redis 7.4 and Valkey 9.0", x.words[0])
+	case x.err != nil:
+		return 0, x.err
+	case ofField && len(reply.Items) != 1:
+		return 0, fmt.Errorf("the server gave %d replies for one field", len(reply.Items))
+	case ofField:
+		reply = reply.Items[0]
 	}
-	return 0, err
+	if reply.Kind != resp.Integer {
+		return 0, fmt.Errorf("the server's reply to %s is not a number", x.words[0])
+	}
+	return strconv.ParseInt(reply.Text, 10, 64)
 }
 
-// joinCluster changes to a client that knows every node, at the first redirection.
-func (in *Inspector) joinCluster(err error) bool {
-	_, single := in.client.(*redis.Client)
-	addr, redirected := redis.IsMovedError(err)
-	if !redirected {
-		addr, redirected = redis.IsAskError(err)
+// fail takes back a sample's state, since a further command about it has failed.
+func (in *Inspector) fail(q *question, err error) {
+	q.State, q.Raw, q.Cause, q.Error = "", nil, "", in.explain(err)
+}
+
+// addKeyTTL notes a key's deadline if it comes before the field's.
+func (in *Inspector) addKeyTTL(q *question) {
+	millis, err := rawTTL(q.keyTTL, false)
+	switch {
+	case err != nil:
+		in.fail(q, err)
+	case millis >= 0 && (q.State == NoExpiry || millis < q.millis()):
+		q.keyMillis = &millis
 	}
-	if !single || !redirected {
-		return false
+}
+
+// millis returns the time left of an expiring sample.
+func (s Sample) millis() int64 {
+	if s.Unit == "ms" {
+		return *s.Raw
 	}
-	o := in.Target.Options()
-	if o.Network == "tcp" {
-		addr = o.Addr
-	}
-	in.Close()
-	in.client = redis.NewClusterClient(&redis.ClusterOptions{
-		Addrs: []string{addr}, Username: o.Username, Password: o.Password, TLSConfig: o.TLSConfig, Protocol: o.Protocol,
-		DialTimeout: o.DialTimeout, DialerRetries: o.DialerRetries, ReadTimeout: o.ReadTimeout,
-		DisableIdentity: true, MaintNotificationsConfig: o.MaintNotificationsConfig,
-	})
-	return true
+	return min(*s.Raw, math.MaxInt64/1000) * 1000
 }
 
 // addHistory leaves the cause unknown if the server keeps none, or it explains another state than the present one.
-func (in *Inspector) addHistory(ctx context.Context, s *Sample, key string) {
-	why := redis.NewMapStringInterfaceCmd(ctx, "SELLBY", "WHY", key)
-	if in.Field != nil {
-		why = redis.NewMapStringInterfaceCmd(ctx, "SELLBY", "WHY", key, *in.Field)
-	}
-	err := in.client.Process(ctx, why)
-	if _, refused := errors.AsType[redis.Error](err); err != nil && !refused {
-		s.State, s.Raw, s.Cause, s.Error = "", nil, "", in.explain(err)
+func (in *Inspector) addHistory(q *question) {
+	if err := q.why.err; err != nil && !errors.As(err, new(refusal)) {
+		in.fail(q, err)
 		return
 	}
-	s.Cause = unknownCause
-	cause, _ := why.Val()["cause"].(string)
-	if cause != "" && cause != unknownCause && strings.HasPrefix(cause, "ttl_cleared") == (s.State == NoExpiry) {
-		s.Cause = cause
-		s.History, _ = why.Val()["summary"].(string)
+	q.Cause = unknownCause
+	cause := entry(q.why.reply, "cause")
+	if cause != "" && strings.HasPrefix(cause, "ttl_cleared") == (q.State == NoExpiry) {
+		q.Cause = cause
+		if summary := entry(q.why.reply, "summary"); summary != unknownCause {
+			q.History = summary
+		}
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sellby-dev/sellby/cmd/sellby/internal/target"
+	"github.com/sellby-dev/sellby/engine/clock"
 )
 
 // A Printer writes each sample as it comes.
@@ -57,18 +57,21 @@ func escapeUnprintable(line string) string {
 	return b.String()
 }
 
-// Table prints a row for each sample. Its widths are fixed at the start, so that the rows of a watch line up.
-func Table(out io.Writer, q Query) Printer {
+// Table prints a row for each sample. Its widths are fixed at the start, by these keys, so that the rows of a watch line up.
+func (in *Inspector) Table(out io.Writer, keys []string) Printer {
 	header := []string{"TIME", "TARGET", "DB", "KEY", "COMMAND", "RAW", "UNIT", "STATE", "DETAIL"}
-	if q.Field != nil {
-		header[3] = "KEY FIELD"
+	if len(in.Fields) > 0 {
+		header[nameColumn] = "KEY FIELD"
 	}
+	widest, threeYears := in.blank, (3 * 365 * 24 * time.Hour).Milliseconds()
+	widest.Raw, widest.State = &threeYears, NoExpiry
 	widths := make([]int, len(header))
-	for n := range q.Keys {
-		widest := q.blank(n)
-		widest.Raw, widest.State = new((3 * 365 * 24 * time.Hour).Milliseconds()), NoExpiry
-		for i, cell := range cells(widest) {
-			widths[i] = max(widths[i], len(header[i]), utf8.RuneCountInString(cell))
+	for i, cell := range cells(widest) {
+		widths[i] = max(len(header[i]), utf8.RuneCountInString(cell))
+	}
+	for n, key := range keys {
+		for _, q := range in.questions(key, n) {
+			widths[nameColumn] = max(widths[nameColumn], utf8.RuneCountInString(name(q.Sample)))
 		}
 	}
 	printRow := func(row []string) error {
@@ -89,16 +92,22 @@ func Table(out io.Writer, q Query) Printer {
 	}
 }
 
-func cells(s Sample) []string {
-	name, raw := quote(s.Key), "-"
+const nameColumn = 3
+
+func name(s Sample) string {
 	if s.Field != nil {
-		name += " " + quote(*s.Field)
+		return quote(s.Key) + " " + quote(*s.Field)
 	}
+	return quote(s.Key)
+}
+
+func cells(s Sample) []string {
+	raw := "-"
 	if s.Raw != nil {
 		raw = strconv.FormatInt(*s.Raw, 10)
 	}
 	return []string{
-		s.Time.Local().Format("15:04:05.000"), s.Target, strconv.Itoa(s.DB), name,
+		s.Time.Local().Format("15:04:05.000"), s.Target, strconv.Itoa(s.DB), name(s),
 		s.Command, raw, s.Unit, string(cmp.Or(s.State, "failed")), target.Printable(detail(s)),
 	}
 }
@@ -112,15 +121,17 @@ func quote(name string) string {
 }
 
 func detail(s Sample) string {
-	unit := time.Second
-	if s.Unit == "ms" {
-		unit = time.Millisecond
-	}
+	var parts []string
 	switch {
-	case s.State == Expiring && *s.Raw <= int64(math.MaxInt64/unit):
-		return fmt.Sprint(time.Duration(*s.Raw)*unit, " left")
+	case s.Error != "":
+		return s.Error
+	case s.State == Expiring:
+		parts = append(parts, clock.FormatMillis(s.millis())+" left")
 	case s.Cause != "":
-		return cmp.Or(s.History, "cause "+s.Cause)
+		parts = append(parts, cmp.Or(s.History, "cause "+s.Cause))
 	}
-	return s.Error
+	if s.keyMillis != nil {
+		parts = append(parts, "the whole key expires in "+clock.FormatMillis(*s.keyMillis))
+	}
+	return strings.Join(parts, ", but ")
 }

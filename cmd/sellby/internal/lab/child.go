@@ -16,7 +16,7 @@ var readyLine = regexp.MustCompile(`sellby is ready.* addr=(\S+)`)
 
 // startChild runs the server in a process of its own, so that its CPU time and
 // memory are as much its own as those of any other server.
-func startChild(ctx context.Context, sweep engine.Sweep) (s *server, err error) {
+func startChild(ctx context.Context, sweep engine.Sweep, items int) (s *server, err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -43,7 +43,7 @@ func startChild(ctx context.Context, sweep engine.Sweep) (s *server, err error) 
 	if err != nil {
 		return nil, err
 	}
-	if s, err = connect(ctx, t.Anonymous()); err == nil {
+	if s, err = connect(ctx, t.Anonymous(), items); err == nil {
 		s.child = child
 	}
 	return s, err

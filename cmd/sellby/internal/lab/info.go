@@ -6,15 +6,14 @@ import (
 	"strings"
 )
 
-// An info is the reply to INFO. It is empty if the server refused.
+// An info is the reply to INFO, with each heading as a name that has no value. It is empty if the server refused.
 type info map[string]string
 
 func parseInfo(text string) info {
 	parsed := info{}
 	for line := range strings.Lines(text) {
-		if name, value, ok := strings.Cut(strings.TrimSpace(line), ":"); ok {
-			parsed[name] = value
-		}
+		name, value, _ := strings.Cut(strings.TrimSpace(line), ":")
+		parsed[name] = value
 	}
 	return parsed
 }

@@ -75,15 +75,15 @@ func (p Plan) subjects(ctx context.Context) (subjects []subject, err error) {
 		subjects = append(subjects, subject{unique, open})
 	}
 	for _, sweep := range p.Sweeps {
-		add("sellby "+sweep.String(), func(ctx context.Context) (*server, error) { return startChild(ctx, sweep) })
+		add("sellby "+sweep.String(), func(ctx context.Context) (*server, error) { return startChild(ctx, sweep, p.Items) })
 	}
 	for _, t := range p.Targets {
-		s, err := connect(ctx, t)
+		s, err := connect(ctx, t, p.Items)
 		if err != nil {
 			return nil, err
 		}
 		s.close()
-		add(s.software, func(ctx context.Context) (*server, error) { return connect(ctx, t) })
+		add(s.software, func(ctx context.Context) (*server, error) { return connect(ctx, t, p.Items) })
 	}
 	return subjects, nil
 }

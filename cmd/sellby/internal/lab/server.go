@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"net"
 	"os/exec"
-	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -25,24 +25,46 @@ type server struct {
 	child    *exec.Cmd // if the lab started it
 	software string
 	ahead    time.Duration // of our clock
+	evicted  Figure        // its count of evicted keys at the start
+
+	stopWatching func() bool // for an interruption
 }
 
-func connect(ctx context.Context, t target.Target) (*server, error) {
+// farewell is how long a request may take once the lab is interrupted.
+const farewell = time.Second
+
+// connect returns a server that is fit for a load of so many items.
+func connect(ctx context.Context, t target.Target, items int) (*server, error) {
 	o := t.Options()
 	o.ReadTimeout = cmp.Or(o.ReadTimeout, 30*time.Second) // a long stall is a result, not a failure
 	s := &server{Client: redis.NewClient(o), target: t}
-	if err := s.examine(ctx); err != nil {
+	// go-redis goes on waiting for a reply when its context ends, but not when it is closed.
+	s.stopWatching = context.AfterFunc(ctx, func() { time.AfterFunc(farewell, func() { _ = s.Close() }) })
+	if err := s.examine(ctx, items); err != nil {
 		s.close()
-		return nil, fmt.Errorf("%v: %s", t, t.Explain(err))
+		return nil, fmt.Errorf("%v: %s", t, t.Explain(cmp.Or(ctx.Err(), err)))
 	}
 	return s, nil
 }
 
 func (s *server) close() {
+	s.stopWatching()
 	_ = s.Close()
 	if s.child != nil {
 		kill(s.child)
 	}
+}
+
+// impatientClient returns a client for cleaning up after an interruption.
+func (s *server) impatientClient() *redis.Client {
+	o := s.target.Options()
+	o.ReadTimeout = farewell
+	o.Dialer = func(ctx context.Context, _, addr string) (net.Conn, error) {
+		ctx, cancel := context.WithTimeout(ctx, farewell)
+		defer cancel()
+		return s.target.Dial(ctx, addr)
+	}
+	return redis.NewClient(o)
 }
 
 func (s *server) location() string {
@@ -52,29 +74,29 @@ func (s *server) location() string {
 	return s.target.String()
 }
 
-func (s *server) examine(ctx context.Context) error {
-	keys, err := s.DBSize(ctx).Result()
+func (s *server) examine(ctx context.Context, items int) error {
+	text, err := s.Info(ctx).Result()
 	if err != nil {
+		return fmt.Errorf("the lab needs INFO to tell that the server is safe to load: %w", err)
+	}
+	about := parseInfo(text)
+	if err := about.checkFitness(items); err != nil {
 		return err
 	}
-	about := parseInfo(s.Info(ctx).Val())
-	for name, census := range about {
-		if strings.HasPrefix(name, "db") && strings.HasPrefix(census, "keys=") && !strings.HasPrefix(census, "keys=0") {
-			keys++
-		}
-	}
-	switch {
-	case keys > 0:
-		return errors.New("it holds keys, and the lab runs only on an empty server")
-	case about["cluster_enabled"] == "1":
-		return errors.New("it is a node of a cluster, and the lab runs only on a standalone server")
-	case about["role"] == "slave":
-		return errors.New("it is a replica, which takes no writes")
-	case about["sellby_clock_frozen"] == "1":
-		return errors.New("its clock is frozen, so nothing would expire: send it SELLBY RESUME")
-	}
+	s.evicted = about.figure("evicted_keys")
 	s.software = target.Printable(cmp.Or(about.software(), s.target.Options().Addr))
 	s.compareClocks(ctx)
+	return nil
+}
+
+// checkNothingEvicted fails if the server has evicted keys since the lab connected, as those would count as reclaimed.
+func (s *server) checkNothingEvicted(ctx context.Context) error {
+	switch evicted := s.section(ctx, "stats").figure("evicted_keys") - s.evicted; {
+	case !evicted.Known():
+		return errors.New("the run is void, since INFO no longer tells whether keys were evicted")
+	case evicted != 0:
+		return fmt.Errorf("the run is void, since the server evicted %.0f keys meanwhile", evicted)
+	}
 	return nil
 }
 

@@ -85,22 +85,35 @@ func (t *trial) churn(ctx context.Context) error {
 			return err
 		}
 	}
-	t.lastDeadline.Store(new(slices.Max(t.deadlines)))
+	last := slices.Max(t.deadlines)
+	t.lastDeadline.Store(&last)
 	return nil
 }
 
-// subscribe turns expiry events on. It returns nil if the server does not allow that.
-func (t *trial) subscribe(ctx context.Context) *redis.PubSub {
+// turnEventsOn reports whether the server now announces expired keys.
+func (t *trial) turnEventsOn(ctx context.Context) bool {
 	old, ok := t.server.ConfigGet(ctx, eventsSetting).Val()[eventsSetting]
-	if !ok {
-		return nil
+	switch {
+	case !ok:
+		return false
+	case strings.Contains(old, "E") && strings.ContainsAny(old, "Ax"):
+		return true
+	case strings.Contains(old, "A"): // which hides the classes n, o and c, so the setting could not be put back
+		return false
 	}
 	// Without a refusal, the setting may have changed although no reply came.
-	err := t.server.ConfigSet(ctx, eventsSetting, old+"Ex").Err()
-	if _, refused := errors.AsType[redis.Error](err); refused {
-		return nil
+	if err := t.server.ConfigSet(ctx, eventsSetting, old+"Ex").Err(); errors.As(err, new(redis.Error)) {
+		return false
 	}
 	t.oldEvents = &old
+	return true
+}
+
+// subscribe returns nil if expiry events are not to be had.
+func (t *trial) subscribe(ctx context.Context) *redis.PubSub {
+	if !t.turnEventsOn(ctx) {
+		return nil
+	}
 	events := t.server.Subscribe(ctx, "__keyevent@"+strconv.Itoa(t.server.Options().DB)+"__:expired")
 	if _, err := events.ReceiveTimeout(ctx, t.server.Options().ReadTimeout); err != nil {
 		_ = events.Close()

@@ -59,6 +59,9 @@ func (t *trial) run(ctx context.Context) (Result, error) {
 		measure = t.steadily
 	}
 	result, err := measure(ctx)
+	if err == nil {
+		err = t.server.checkNothingEvicted(ctx)
+	}
 	switch {
 	case ctx.Err() != nil:
 		err = errors.New("interrupted")
@@ -72,31 +75,43 @@ func (t *trial) run(ctx context.Context) (Result, error) {
 		result.ResidentPerItem = (result.Loaded.Resident - empty.Resident) / Figure(result.Items)
 	}
 	if t.server.child == nil {
-		err = errors.Join(err, t.restore(context.WithoutCancel(ctx)))
+		err = errors.Join(err, t.cleanUp(ctx))
 	}
 	return result, err
 }
 
-func (t *trial) restore(ctx context.Context) (err error) {
+// cleanUp starts again, with less patience, if the lab is interrupted meanwhile.
+func (t *trial) cleanUp(ctx context.Context) error {
+	if ctx.Err() == nil {
+		if err := t.restore(ctx, t.server.Client); ctx.Err() == nil {
+			return err
+		}
+	}
+	client := t.server.impatientClient()
+	defer client.Close()
+	return t.restore(context.WithoutCancel(ctx), client)
+}
+
+func (t *trial) restore(ctx context.Context, client *redis.Client) (err error) {
 	if t.oldEvents != nil {
-		if failure := t.server.ConfigSet(ctx, eventsSetting, *t.oldEvents).Err(); failure != nil {
+		if failure := client.ConfigSet(ctx, eventsSetting, *t.oldEvents).Err(); failure != nil {
 			err = fmt.Errorf("could not set %s back to %q: %s", eventsSetting, *t.oldEvents, t.server.target.Explain(failure))
 		}
 	}
-	if failure := t.removeKeys(ctx); failure != nil {
+	if failure := t.removeKeys(ctx, client); failure != nil {
 		err = errors.Join(err, fmt.Errorf("could not remove the keys %s*, which expire within 5 hours: %s",
 			t.prefix, t.server.target.Explain(failure)))
 	}
 	return err
 }
 
-func (t *trial) removeKeys(ctx context.Context) error {
+func (t *trial) removeKeys(ctx context.Context, client *redis.Client) error {
 	for from := 0; from < t.sent; from += batch {
 		var keys []string
 		for n := from; n < min(from+batch, t.sent); n++ {
 			keys = append(keys, t.key(n))
 		}
-		if err := t.server.Del(ctx, keys...).Err(); err != nil {
+		if err := client.Del(ctx, keys...).Err(); err != nil {
 			return err
 		}
 	}

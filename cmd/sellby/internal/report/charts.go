@@ -88,9 +88,9 @@ func (s section) lines(show func(lab.Figure) string, measure func(lab.Point) lab
 	if highest < 0 {
 		return nil
 	}
-	y := charts.YAxisOption{Min: new(0.0), ValueFormatter: formatter(show)}
+	y := charts.YAxisOption{Min: charts.Ptr(0.0), ValueFormatter: formatter(show)}
 	if highest > 90 && highest <= 100 { // or the axis of a share would run past 100%
-		y.Max, y.LabelCount = new(100.0), 5
+		y.Max, y.LabelCount = charts.Ptr(100.0), 5
 	}
 	return func(p *charts.Painter, title charts.TitleOption) error {
 		return p.LineChart(charts.LineChartOption{
@@ -116,7 +116,7 @@ func (s section) timeAxis() (times []lab.Figure, axis charts.XAxisOption) {
 		unit := 500 * math.Ceil(end/6/500)
 		spans, title, at = math.Ceil(end/unit), "time after the first write", func(x float64) float64 { return x * unit }
 	}
-	axis = charts.XAxisOption{Title: title, LabelCount: int(spans) + 1, BoundaryGap: new(false)}
+	axis = charts.XAxisOption{Title: title, LabelCount: int(spans) + 1, BoundaryGap: charts.Ptr(false)}
 	for i := range int(spans)*stepsPerLabel + 1 {
 		times = append(times, lab.Figure(at(float64(i)/stepsPerLabel)))
 		axis.Labels = append(axis.Labels, duration(lab.Figure(at(math.Round(float64(i)/stepsPerLabel)))))
@@ -140,7 +140,7 @@ func (s section) bars(measure func(lab.Result) lab.Figure) drawing {
 		}
 		longest = max(longest, length)
 		series = append(series, charts.BarSeries{Values: []float64{length}, Label: charts.SeriesLabel{
-			Show: new(true), FontStyle: charts.FontStyle{FontSize: 12}, ValueFormatter: func(float64) string { return text },
+			Show: charts.Ptr(true), FontStyle: charts.FontStyle{FontSize: 12}, ValueFormatter: func(float64) string { return text },
 		}})
 	}
 	if longest == 0 {
@@ -149,8 +149,8 @@ func (s section) bars(measure func(lab.Result) lab.Figure) drawing {
 	return func(p *charts.Painter, title charts.TitleOption) error {
 		return p.BarChart(charts.BarChartOption{
 			Title: title, SeriesList: series, Horizontal: true, Padding: padding,
-			CategoryAxis: charts.CategoryAxisOption{Show: new(false)},
-			ValueAxis:    []charts.ValueAxisOption{{Show: new(false), Min: new(0.0), Max: new(1.6 * longest)}},
+			CategoryAxis: charts.CategoryAxisOption{Show: charts.Ptr(false)},
+			ValueAxis:    []charts.ValueAxisOption{{Show: charts.Ptr(false), Min: charts.Ptr(0.0), Max: charts.Ptr(1.6 * longest)}},
 		})
 	}
 }

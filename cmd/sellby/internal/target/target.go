@@ -4,8 +4,10 @@ package target
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -15,35 +17,55 @@ import (
 	"unicode/utf8"
 
 	"github.com/redis/go-redis/v9"
-	"github.com/redis/go-redis/v9/maintnotifications"
 )
 
 // Forms lists what [Parse] accepts, for help texts.
-const Forms = "host:port, redis://[user:password@]host:port[/db], rediss://... or unix:///path"
+const Forms = "host:port, redis://[user:password@]host:port[/db], rediss://..., valkey://... or unix:///path"
 
 // A Target is a server, and how to log in to it.
 type Target struct{ options redis.Options }
 
-// Parse reads one of [Forms]. A password that the address lacks comes from
+// Settings are what flags add to an address. Each that is set overrides it.
+type Settings struct {
+	User, Password string
+	DB             *int
+	TLS            bool
+	// CACert, Cert and Key are PEM files. Any of them turns TLS on.
+	CACert, Cert, Key string
+}
+
+// Parse reads one of [Forms], with no further settings.
+func Parse(address string) (Target, error) { return Settings{}.Parse(address) }
+
+// Parse reads one of [Forms]. A password that is still lacking comes from
 // REDISCLI_AUTH. An error never quotes the address, which may hold a password anywhere.
-func Parse(address string) (Target, error) {
+func (s Settings) Parse(address string) (Target, error) {
 	u, err := parseURL(strings.TrimSpace(address))
 	if err != nil {
 		return Target{}, err
 	}
+	query := u.Query()
+	skipVerify, _ := strconv.ParseBool(query.Get("skip_verify")) // which the oldest go-redis that serves does not know
+	query.Del("skip_verify")
+	u.RawQuery = query.Encode()
 	o, err := redis.ParseURL(u.String())
 	if err != nil {
 		return Target{}, fmt.Errorf("bad server address: %s", strings.TrimPrefix(err.Error(), "redis: "))
 	}
-	o.Password = cmp.Or(o.Password, os.Getenv("REDISCLI_AUTH"))
+	o.Password = cmp.Or(s.Password, o.Password, os.Getenv("REDISCLI_AUTH"))
 	if _, hasColon := u.User.Password(); !hasColon && o.Password == "" {
 		o.Username, o.Password = "", o.Username // as redis-cli reads redis://password@host
 	}
-	// A retry would hide a failure and falsify a timing.
-	o.MaxRetries, o.DialerRetries = -1, 1
+	o.Username = cmp.Or(s.User, o.Username)
+	if s.DB != nil {
+		o.DB = *s.DB
+	}
+	if o.TLSConfig != nil || s.TLS || s.CACert+s.Cert+s.Key != "" {
+		o.TLSConfig, err = s.tlsConfig(o.Addr, skipVerify)
+	}
+	o.MaxRetries = -1 // a retry would hide a failure and falsify a timing
 	o.DisableIdentity = true
-	o.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
-	return Target{*o}, nil
+	return Target{*o}, err
 }
 
 func parseURL(address string) (*url.URL, error) {
@@ -61,6 +83,7 @@ func parseURL(address string) (*url.URL, error) {
 	if err != nil || (u.Scheme != "unix" || u.Host != "") && strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") {
 		return nil, errors.New("bad server address: want " + Forms + "; percent-encode a password, or put it in REDISCLI_AUTH")
 	}
+	u.Scheme = strings.Replace(u.Scheme, "valkey", "redis", 1)
 	switch {
 	case u.Scheme == "unix" && u.Host != "":
 		return nil, errors.New("bad server address: a socket's path is absolute, as in unix:///run/redis.sock")
@@ -77,7 +100,11 @@ func (t Target) Anonymous() Target {
 }
 
 // Options returns the settings for a client that makes each request once.
-func (t Target) Options() *redis.Options { return &t.options }
+func (t Target) Options() *redis.Options {
+	options := t.options
+	options.Dialer = func(ctx context.Context, _, _ string) (net.Conn, error) { return t.Dial(ctx, t.options.Addr) }
+	return &options
+}
 
 // String names the server, without credentials or database.
 func (t Target) String() string {

@@ -26,6 +26,8 @@ func TestParse(t *testing.T) {
 		{"/run/redis.sock", "", "unix:///run/redis.sock 0 :"},
 		{"./redis.sock", "", "unix:///redis.sock 0 :"},
 		{"/\x1b[2J", "", `"unix:///\x1b[2J" 0 :`},
+		{"valkey://cache", "", "redis://cache:6379 0 :"},
+		{"VALKEYS://cache:1", "", "rediss://cache:1 0 :"},
 		{"6380", "", "redis://127.0.0.1:6380 0 :"},
 	} {
 		t.Setenv("REDISCLI_AUTH", c.env)

@@ -11,10 +11,13 @@ import (
 
 func (b *bench) fixture() {
 	var rows [][]string
-	for _, r := range b.goBenchmarks("WholeTest|RoundTrip|AdvanceWithNothingDue", "sellby", "sellby-TCP", "miniredis") {
-		rows = append(rows, row(r.name, r.nanos, r.nanos[2]/r.nanos[0]))
+	for _, r := range b.goBenchmarks("WholeTest|RoundTrip|AdvanceWithNothingDue", "sellby", "miniredis", "sellby-TCP", "miniredis-TCP") {
+		for i, way := range []string{"in memory", "over TCP"} {
+			pair := r.nanos[2*i:][:2]
+			rows = append(rows, row(r.name+", "+way, pair, pair[1]/pair[0]))
+		}
 	}
-	printTable("The fixture, with go-redis", []string{"Elapsed ns", "sellby in memory", "sellby over TCP", "miniredis", "sellby's lead in memory"}, rows)
+	printTable("The fixture, with go-redis", []string{"Elapsed ns", "sellby", "miniredis", "sellby's lead"}, rows)
 }
 
 func (b *bench) interfaces() {

@@ -63,14 +63,14 @@ func (vm *VM) Compile(name, source string, globals Globals) (f *lua.LFunction, e
 	}()
 	checkSize(source)
 	chunk, err := parse.Parse(strings.NewReader(source), name)
-	if e, ok := errors.AsType[*parse.Error](err); ok {
+	if e := (*parse.Error)(nil); errors.As(err, &e) {
 		if e.Pos.Line == parse.EOF {
 			e.Pos.Line, e.Token = strings.Count(source, "\n")+1, "<eof>"
 		}
 		panic(syntaxError{e.Pos.Line, fmt.Sprintf("%s near '%.80s'", e.Message, e.Token)})
 	}
 	proto, err := lua.Compile(r.block(chunk), name)
-	if e, ok := errors.AsType[*lua.CompileError](err); ok {
+	if e := (*lua.CompileError)(nil); errors.As(err, &e) {
 		panic(syntaxError{e.Line, e.Message})
 	}
 	r.link(proto)

@@ -1,0 +1,5 @@
+package bubble
+
+import "testing"
+
+func TestWithTheOldestGoRedis(t *testing.T) { Run(t) }
