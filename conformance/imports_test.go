@@ -22,12 +22,23 @@ var layers = [][]string{
 	{"conformance"},
 	{"cmd", "server/sellbytest"},
 	{"server"},
-	{"server/internal/command"},
-	{"server/internal/script", "server/internal/pubsub", "server/internal/tracking", "server/internal"},
+	{"server/internal/session"},
+	{"server/internal/command", "server/internal/config"},
+	{"server/internal/spec", "server/internal/script", "server/internal/pubsub", "server/internal/tracking", "server/internal"},
 	{"server/resp"},
+	{"engine/frontend"},
 	{"engine"},
+	{"engine/internal/keyspace"},
 	{"engine/internal"},
 	{"engine/clock", "engine/glob", "engine/number"},
+	{"engine/view"},
+}
+
+// barred lists what a package must not import though it is beneath it.
+var barred = map[string]string{
+	"engine":                  "/engine/internal/table$", // the data types reach keys only through the TTL core
+	"server/internal/command": "/server/internal/(script|pubsub|tracking|fault)$",
+	"cmd/sellby":              "/engine/frontend$",
 }
 
 // layerOf returns the listed folder that holds a package, and how far down it is.
@@ -52,6 +63,9 @@ func TestImportsRunOneWay(t *testing.T) {
 		}
 		pkg, _ := build.ImportDir(path.Join("..", dir), 0) // a folder without Go has no imports
 		for _, imported := range pkg.Imports {
+			if pattern, ok := barred[dir]; ok {
+				assert.NotRegexp(t, pattern, imported, dir)
+			}
 			from, fromDepth := layerOf(t, dir)
 			if own, ok := strings.CutPrefix(imported, modulePath); ok {
 				imports++

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sellby-dev/sellby/conformance/reference"
 	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/engine/frontend"
 	"github.com/sellby-dev/sellby/server"
 	"github.com/sellby-dev/sellby/server/resp"
 )
@@ -36,6 +37,7 @@ type target struct {
 func inProcess(t testing.TB, config engine.Config) *target {
 	config.Frozen, config.Start = true, time.UnixMilli(epoch)
 	e := engine.New(config)
+	frontend.PoisonLoans(e)
 	srv, err := server.New(e, server.Config{})
 	require.NoError(t, err)
 	tg := &target{

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/engine/frontend"
 )
 
 // benchmarkSweep times the reclaiming of one item, among those that fill adds.
@@ -47,30 +48,31 @@ func BenchmarkStream(b *testing.B) {
 		e, db := streamWithGroup(b, n)
 		_, err := db.XReadGroup("g", "c", engine.XReadGroupOptions{}, engine.StreamCursor{Key: "s", After: engine.Undelivered})
 		require.NoError(b, err)
-		run := func(name string, op func(db *engine.DB, id engine.StreamID)) {
+		run := func(name string, op func(db *frontend.DB, id engine.StreamID)) {
 			b.Run(fmt.Sprintf("%s/%d", name, n), func(b *testing.B) {
-				tx := e.Begin()
+				tx := frontend.NewTx(e)
+				tx.Begin()
 				defer tx.End()
 				for i := 0; b.Loop(); i++ {
 					op(tx.DB(0), engine.StreamID{Millis: uint64(1 + i*7919%n)})
 				}
 			})
 		}
-		run("XRange", func(db *engine.DB, id engine.StreamID) { _, _ = db.XRange("s", id, engine.MaxStreamID, 10) })
-		run("XRevRange", func(db *engine.DB, id engine.StreamID) { _, _ = db.XRevRange("s", id, engine.StreamID{}, 10) })
-		run("XPending", func(db *engine.DB, _ engine.StreamID) { _, _ = db.XPending("s", "g") })
-		run("XInfoStreamFull", func(db *engine.DB, _ engine.StreamID) { _, _ = db.XInfoStreamFull("s", 10) })
-		run("XClaim", func(db *engine.DB, id engine.StreamID) { _, _ = db.XClaim("s", "g", "d", engine.XClaimOptions{}, id) })
-		run("XAutoClaim", func(db *engine.DB, id engine.StreamID) {
+		run("XRange", func(db *frontend.DB, id engine.StreamID) { _, _ = db.XRange("s", id, engine.MaxStreamID, 10) })
+		run("XRevRange", func(db *frontend.DB, id engine.StreamID) { _, _ = db.XRevRange("s", id, engine.StreamID{}, 10) })
+		run("XPending", func(db *frontend.DB, _ engine.StreamID) { _, _ = db.XPending("s", "g") })
+		run("XInfoStreamFull", func(db *frontend.DB, _ engine.StreamID) { _, _ = db.XInfoStreamFull("s", 10) })
+		run("XClaim", func(db *frontend.DB, id engine.StreamID) { _, _ = db.XClaim("s", "g", "d", engine.XClaimOptions{}, id) })
+		run("XAutoClaim", func(db *frontend.DB, id engine.StreamID) {
 			_, _ = db.XAutoClaim("s", "g", "c", engine.XAutoClaimOptions{From: id, Count: 10})
 		})
-		run("XReadGroupClaim", func(db *engine.DB, _ engine.StreamID) {
+		run("XReadGroupClaim", func(db *frontend.DB, _ engine.StreamID) {
 			_, _ = db.XReadGroup("g", "c", engine.XReadGroupOptions{Count: 1, Claim: true}, engine.StreamCursor{Key: "s", After: engine.Undelivered})
 		})
-		run("XAddMaxLen", func(db *engine.DB, _ engine.StreamID) {
+		run("XAddMaxLen", func(db *frontend.DB, _ engine.StreamID) {
 			_, _ = db.XAdd("s", engine.XAddOptions{Trim: engine.StreamTrim{By: engine.TrimMaxLen, MaxLen: n}}, jobField)
 		})
-		run("XAddReadAckDel", func(db *engine.DB, _ engine.StreamID) {
+		run("XAddReadAckDel", func(db *frontend.DB, _ engine.StreamID) {
 			_ = db.XGroupSetID("s", "g", engine.GroupStart{AtEnd: true})
 			id, _ := db.XAdd("s", engine.XAddOptions{}, jobField)
 			_, _ = db.XReadGroup("g", "c", engine.XReadGroupOptions{}, engine.StreamCursor{Key: "s", After: engine.Undelivered})

@@ -1,6 +1,10 @@
 package engine
 
-import "math"
+import (
+	"math"
+
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
+)
 
 // ErrBitFieldType is the error of an [IntType] that is not valid.
 const ErrBitFieldType Error = "ERR Invalid bitfield type. Use something like i16 u8. Note that u64 is not supported but i64 is."
@@ -121,13 +125,13 @@ func (db *DB) BitField(key string, ops ...BitFieldOp) ([]BitFieldResult, error) 
 		changed = changed || grown || n != old
 	}
 	if changed {
-		ks.notify(ClassString, "setbit", key)
+		ks.Notify(keyspace.ClassString, "setbit", key)
 	}
 	return outcomes, nil
 }
 
 // bitFields vets actions, and returns the string for them as writeBits does.
-func (ks *keyspace) bitFields(key string, ops []BitFieldOp) (b bitmap, grown bool, err error) {
+func (ks *space) bitFields(key string, ops []BitFieldOp) (b bitmap, grown bool, err error) {
 	last := int64(-1)
 	for _, op := range ops {
 		switch {

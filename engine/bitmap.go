@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
-	"unsafe"
+
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
+	"github.com/sellby-dev/sellby/engine/view"
 )
 
 // MaxBitOffset is the offset of the last bit of the longest string. Offset 0 is the first byte's highest bit.
@@ -19,7 +21,7 @@ func validBitOffset(offset int64) bool { return 0 <= offset && offset <= MaxBitO
 type bitmap []byte
 
 // bitmapOf gives a view that must not be written.
-func bitmapOf(text string) bitmap { return unsafe.Slice(unsafe.StringData(text), len(text)) }
+func bitmapOf(text string) bitmap { return view.Bytes(text) }
 
 func (b bitmap) bit(offset int64) bool {
 	return offset>>3 < int64(len(b)) && b[offset>>3]&(0x80>>(offset&7)) != 0
@@ -102,13 +104,13 @@ func (db *DB) SetBit(key string, offset int64, on bool) (was bool, err error) {
 	}
 	if was = b.bit(offset); grown || was != on {
 		b.setBit(offset, on)
-		ks.notify(ClassString, "setbit", key)
+		ks.Notify(keyspace.ClassString, "setbit", key)
 	}
 	return was, nil
 }
 
 // writeBits returns a string to change in place, made long enough for the bit at an offset.
-func (ks *keyspace) writeBits(key string, last int64) (b bitmap, grown bool, err error) {
+func (ks *space) writeBits(key string, last int64) (b bitmap, grown bool, err error) {
 	it, err := ks.write(key, TypeString)
 	if err != nil {
 		return nil, false, err

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/segmentio/asm/mem"
+
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 )
 
 // A BitOperator combines strings bit by bit.
@@ -135,21 +137,21 @@ func (db *DB) BitOp(op BitOperator, to string, keys ...string) (int, error) {
 		}
 		items[i], length = it, max(length, len(textOf(it)))
 	}
-	old := ks.peek(to)
+	old := ks.Peek(to)
 	if length == 0 {
 		if old.Exists() {
-			ks.delete(old, CauseDeleted)
+			ks.Delete(old, keyspace.CauseDeleted)
 		}
 		return 0, nil
 	}
 	// The target keeps its bytes for now, since it may be a source.
 	kept := textOf(old)
-	result := ks.put(old, to, kept[:min(len(kept), length)], nil, never).Extend(length)
+	result := ks.Put(old, to, kept[:min(len(kept), length)], nil, never).Extend(length)
 	sources := make([]bitmap, len(items))
 	for i, it := range items {
 		sources[i] = bitmapOf(textOf(it))
 	}
 	op.apply(result, sources, slices.Contains(items, old))
-	ks.notify(ClassString, "set", to)
+	ks.Notify(keyspace.ClassString, "set", to)
 	return length, nil
 }

@@ -1,6 +1,12 @@
 package engine
 
-import "weak"
+import (
+	"weak"
+
+	"github.com/sellby-dev/sellby/engine/internal/dict"
+	"github.com/sellby-dev/sellby/engine/internal/hll"
+	"github.com/sellby-dev/sellby/engine/internal/zset"
+)
 
 // A longer slice is kept apart, so that small results do not keep its memory in use.
 const maxScratch = 1024
@@ -36,8 +42,32 @@ func revive[T any](p *weak.Pointer[T]) *T {
 
 // results returns an empty slice with room for n results, reusing a buffer if the handle lends.
 func results[T any](db *DB, b *buffer[T], n int) []T {
-	if !db.lending {
+	if !db.lends() {
 		return make([]T, 0, n)
 	}
 	return b.take(n)
+}
+
+// scratch holds the slices that lending handles return, and other buffers that are reused.
+type scratch struct {
+	strings  buffer[string]
+	values   buffer[Value]
+	flags    buffer[bool]
+	pairs    buffer[Pair]
+	scored   buffer[Scored]
+	scores   buffer[Score]
+	ttls     buffer[TTL]
+	outcomes buffer[FieldOutcome]
+	entries  weak.Pointer[entryList]
+
+	union     weak.Pointer[hll.Union]
+	weights   buffer[weighted]
+	ranked    buffer[zset.Entry]
+	matches   buffer[GeoMatch]
+	sightings buffer[sighting]
+	drawn     buffer[dict.Field]
+	positions buffer[Position]
+	list      *list // empty
+	sketch    []byte
+	digits    [20]byte
 }

@@ -1,12 +1,13 @@
 package engine
 
-// A collection is a value of any type but string. It is a pointer, and its kind works on nil.
+import "github.com/sellby-dev/sellby/engine/internal/keyspace"
+
+// A collection is a value of any type but string. It is a pointer, and its Tag works on nil.
 type collection interface {
-	Len() int
-	kind() Type
+	keyspace.Object
 	clone() collection
-	encoding(*Encodings) string // as OBJECT ENCODING names it
-	size() int                  // in bytes, roughly
+	encoding(*keyspace.Encodings) string // as OBJECT ENCODING names it
+	size() int                           // in bytes, roughly
 }
 
 func collectionOf(it item) collection {
@@ -15,8 +16,8 @@ func collectionOf(it item) collection {
 }
 
 // reading returns a key's collection for a command that only reads, or nil if the key is missing.
-func reading[C collection](ks *keyspace, key string) (c C, err error) {
-	it, err := ks.read(key, c.kind())
+func reading[C collection](ks *space, key string) (c C, err error) {
+	it, err := ks.read(key, typeOfTag(c.Tag()))
 	if it.Exists() {
 		c = it.Object().(C)
 	}
@@ -24,9 +25,10 @@ func reading[C collection](ks *keyspace, key string) (c C, err error) {
 }
 
 // writing returns a key's collection for a command that may change it, or nil if
-// the key is missing. After a change, call [keyspace.changed] with the item.
-func writing[C collection](ks *keyspace, key string) (c C, it item, err error) {
-	if it, err = ks.write(key, c.kind()); it.Exists() {
+// the key is missing. After a change, call [space.changed] with the item.
+func writing[C collection](ks *space, key string) (c C, it item, err error) {
+	it, err = ks.write(key, typeOfTag(c.Tag()))
+	if it.Exists() {
 		c = it.Object().(C)
 	}
 	return c, it, err
@@ -36,39 +38,39 @@ func writing[C collection](ks *keyspace, key string) (c C, it item, err error) {
 func creating[T any, C interface {
 	*T
 	collection
-}](ks *keyspace, key string) (C, item, error) {
+}](ks *space, key string) (C, item, error) {
 	c, it, err := writing[C](ks, key)
 	if err == nil && c == nil {
 		c = new(T)
-		it = ks.create(key, "", c)
+		it = ks.Create(key, "", c)
 	}
 	return c, it, err
 }
 
 // changed ends an update in place, which keeps the key's TTL. It announces the
 // event, and removes the key if nothing is left in it.
-func (ks *keyspace) changed(it item, event string) {
-	ks.notify(typeOf(it).class(), event, it.Key())
-	ks.dropIfEmpty(it, CauseEmptied)
+func (ks *space) changed(it item, event string) {
+	ks.Notify(typeOf(it).class(), event, it.Key())
+	ks.dropIfEmpty(it, keyspace.CauseEmptied)
 }
 
 // dropIfEmpty reports whether it removed the key. Only a stream outlives its last element.
-func (ks *keyspace) dropIfEmpty(it item, cause Cause) bool {
+func (ks *space) dropIfEmpty(it item, cause keyspace.Cause) bool {
 	if t := typeOf(it); t == TypeString || t == TypeStream || it.Object().Len() > 0 {
 		return false
 	}
-	ks.delete(it, cause)
+	ks.Delete(it, cause)
 	return true
 }
 
 // store ends a STORE command: the key comes to hold c, with no TTL, or is deleted if c is empty.
-func (ks *keyspace) store(key string, c collection, event string) {
-	switch old := ks.peek(key); {
+func (ks *space) store(key string, c collection, event string) {
+	switch old := ks.Peek(key); {
 	case c.Len() > 0:
-		ks.put(old, key, "", c, never)
-		ks.notify(c.kind().class(), event, key)
+		ks.Put(old, key, "", c, never)
+		ks.Notify(typeOfTag(c.Tag()).class(), event, key)
 	case old.Exists():
-		ks.delete(old, CauseDeleted)
+		ks.Delete(old, keyspace.CauseDeleted)
 	}
 }
 

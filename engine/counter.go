@@ -4,9 +4,10 @@ import (
 	"math"
 	"math/big"
 	"strconv"
-	"unsafe"
 
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 	"github.com/sellby-dev/sellby/engine/number"
+	"github.com/sellby-dev/sellby/engine/view"
 )
 
 // The errors of arithmetic.
@@ -35,12 +36,12 @@ func (db *DB) IncrBy(key string, by int64) (int64, error) {
 	if !ok {
 		return 0, ErrOverflow
 	}
-	ks.update(it, key, ks.e.scratch.formatInt(sum))
-	ks.notify(ClassString, "incrby", key)
+	ks.update(it, key, ks.scratch.formatInt(sum))
+	ks.Notify(keyspace.ClassString, "incrby", key)
 	return sum, nil
 }
 
-func (ks *keyspace) integer(key string) (item, int64, error) {
+func (ks *space) integer(key string) (item, int64, error) {
 	it, err := ks.write(key, TypeString)
 	if !it.Exists() {
 		return it, 0, err
@@ -56,8 +57,7 @@ func add(a, b int64) (sum int64, ok bool) { return a + b, (a+b > a) == (b > 0) }
 
 // formatInt returns n as text that holds until the next call.
 func (s *scratch) formatInt(n int64) string {
-	text := strconv.AppendInt(s.digits[:0], n, 10)
-	return unsafe.String(&text[0], len(text))
+	return view.String(strconv.AppendInt(s.digits[:0], n, 10))
 }
 
 // IncrByFloat is [DB.IncrBy] for decimals.
@@ -77,11 +77,11 @@ func (db *DB) IncrByFloat(key string, by Decimal) (Decimal, error) {
 		return "", err
 	}
 	ks.update(it, key, string(sum))
-	ks.notify(ClassString, "incrbyfloat", key)
+	ks.Notify(keyspace.ClassString, "incrbyfloat", key)
 	return sum, nil
 }
 
-func (ks *keyspace) decimal(key string) (item, *big.Float, error) {
+func (ks *space) decimal(key string) (item, *big.Float, error) {
 	it, err := ks.write(key, TypeString)
 	if !it.Exists() {
 		return it, number.NewLong(), err
@@ -141,7 +141,7 @@ func (db *DB) IncrEx(key string, step Increment[int64]) (value, added int64, err
 	if added = sum - n; (added < 0) != (sum < n) {
 		return 0, 0, ErrAppliedOverflow
 	}
-	ks.applyIncrement(it, key, ks.e.scratch.formatInt(sum), "incrby", step.Expiry, d, step.OnlyIfNoTTL)
+	ks.applyIncrement(it, key, ks.scratch.formatInt(sum), "incrby", step.Expiry, d, step.OnlyIfNoTTL)
 	return sum, added, nil
 }
 
@@ -202,22 +202,22 @@ func decimalOr(d *Decimal, fallback *big.Float) (*big.Float, bool) {
 	return number.ParseLong(string(*d))
 }
 
-func (ks *keyspace) checkIncrement(expiry Expiry, boundsCrossed bool) (deadline, error) {
+func (ks *space) checkIncrement(expiry Expiry, boundsCrossed bool) (deadline, error) {
 	if boundsCrossed {
 		return 0, ErrBoundsCrossed
 	}
-	return expiry.positiveDeadline(ks.e.now)
+	return expiry.positiveDeadline(ks.Now())
 }
 
-func (ks *keyspace) applyIncrement(it item, key, text, event string, expiry Expiry, d deadline, onlyIfNoTTL bool) {
-	if onlyIfNoTTL && it.Exists() && deadlineOf(it) != never {
+func (ks *space) applyIncrement(it item, key, text, event string, expiry Expiry, d deadline, onlyIfNoTTL bool) {
+	if onlyIfNoTTL && it.Exists() && keyspace.DeadlineOf(it) != never {
 		expiry, d = KeepTTL, never
 	}
-	if d <= ks.e.now {
-		ks.storeOverdue(it, key, d)
+	if d <= ks.Now() {
+		ks.StoreOverdue(it, key, d)
 		return
 	}
 	it = ks.update(it, key, text)
-	ks.notify(ClassString, event, key)
+	ks.Notify(keyspace.ClassString, event, key)
 	ks.renew(it, expiry, d)
 }

@@ -1,5 +1,7 @@
 package engine
 
+import "github.com/sellby-dev/sellby/engine/internal/keyspace"
+
 // Len returns the number of keys, with those that have expired but are not yet reclaimed.
 func (db *DB) Len() int { return db.Census().Keys }
 
@@ -7,24 +9,18 @@ func (db *DB) Len() int { return db.Census().Keys }
 func (db *DB) FlushDB() {
 	ks := db.lock()
 	defer db.unlock()
-	ks.flush()
-	ks.announce(ClassDatabase, "flushdb", "")
+	ks.Flush()
+	ks.Announce(keyspace.ClassDatabase, "flushdb", "")
 }
 
 // FlushAll removes every key of every database.
 func (db *DB) FlushAll() {
 	ks := db.lock()
 	defer db.unlock()
-	for _, each := range db.e.spaces {
-		each.flush()
+	for _, each := range &db.engine().spaces {
+		each.Flush()
 	}
-	ks.announce(ClassDatabase, "flushall", "")
-}
-
-func (ks *keyspace) flush() {
-	ks.breakWatchesOn(ks)
-	ks.rememberFlush()
-	ks.contents = contents{}
+	ks.Announce(keyspace.ClassDatabase, "flushall", "")
 }
 
 // SwapDB exchanges the data of two databases. Handles and clients keep their numbers.
@@ -37,13 +33,8 @@ func (db *DB) SwapDB(i, j int) error {
 	if i == j {
 		return nil
 	}
-	a, b := db.e.spaces[i], db.e.spaces[j]
-	for _, watchers := range []*keyspace{a, b} {
-		watchers.breakWatchesOn(a)
-		watchers.breakWatchesOn(b)
-	}
-	a.contents, b.contents = b.contents, a.contents
-	a.id, b.id = b.id, a.id
-	ks.announce(ClassDatabase, "swapdb", "")
+	spaces := &db.engine().spaces
+	keyspace.Swap(spaces[i].Space, spaces[j].Space)
+	ks.Announce(keyspace.ClassDatabase, "swapdb", "")
 	return nil
 }

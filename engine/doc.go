@@ -43,10 +43,5 @@
 //
 // # Front ends
 //
-// Only a front end, such as package server, needs the rest. [Engine.Begin] gives
-// it a [Tx], whose databases lend their results and so allocate nothing. Through
-// that it hears of each [Change] as an [Observer], keeps a [Watch], sets a [Timer]
-// on the engine's clock, and names the [Operation] that the history records.
-// [DB.XGroupCheck], [DB.XNextClaim] and the Validate methods
-// let it answer and fail in the order in which Redis does.
+// A server needs more than this package shows: see [github.com/sellby-dev/sellby/engine/frontend].
 package engine

@@ -46,8 +46,8 @@ func draw[T comparable](rng *rand.Rand, count, size int, walks bool, one func() 
 	return picks, nil
 }
 
-func drawFields(ks *keyspace, d *dict.Dict, count int) ([]dict.Field, error) {
-	return draw(ks.e.rng, count, d.Len(), d.Packed(),
-		func() dict.Field { return d.Random(ks.e.rng) },
-		func() []dict.Field { return slices.AppendSeq(ks.e.scratch.drawn.take(d.Len()), d.All()) })
+func drawFields(ks *space, d *dict.Dict, count int) ([]dict.Field, error) {
+	return draw(ks.Rand(), count, d.Len(), d.Packed(),
+		func() dict.Field { return d.Random(ks.Rand()) },
+		func() []dict.Field { return slices.AppendSeq(ks.scratch.drawn.take(d.Len()), d.All()) })
 }

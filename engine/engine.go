@@ -2,17 +2,15 @@ package engine
 
 import (
 	"fmt"
-	"math/rand/v2"
-	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/sellby-dev/sellby/engine/clock"
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 )
 
 const (
 	// Databases is the number of databases in an engine.
-	Databases = 16
+	Databases = keyspace.Databases
 	// MaxValueSize is the length of the longest string, in bytes.
 	MaxValueSize = 512 << 20
 )
@@ -38,7 +36,7 @@ func (c Config) Validate() error {
 		return fmt.Errorf("unknown sweep %d: want SweepSampled, SweepOrdered, SweepRedis or SweepOff", c.Sweep)
 	case int(c.Rounding) >= len(roundingNames):
 		return fmt.Errorf("unknown rounding %d: want RoundUp or RoundNearest", c.Rounding)
-	case !c.Start.IsZero() && !validTime(c.Start):
+	case !c.Start.IsZero() && !keyspace.ValidTime(c.Start):
 		return ErrTimeOutOfRange
 	}
 	return nil
@@ -47,56 +45,27 @@ func (c Config) Validate() error {
 // An Engine is a set of databases on one clock.
 type Engine struct {
 	config     Config
+	core       *keyspace.Core
 	handles    [Databases]DB
-	beforeCall func()
+	spaces     [Databases]space
 	standstill atomic.Pointer[time.Time] // the time within Atomically
 
-	mu     sync.Mutex
-	tx     Tx
-	clock  clock.Clock
-	micros int64    // the time of the running call
-	now    deadline // the same in milliseconds
-	origin origin
-	quiet  bool // as the handle of the running call is
-	spaces [Databases]*keyspace
-	rng    *rand.Rand
-	stats  Stats
-	closed bool
-
-	encodings Encodings
-	// The keys and fields ever reclaimed, now and when the running call began.
-	reclaimed, reclaimedBefore int64
-
-	sweeper       sweeper
-	timers        timers
-	history       history
-	observers     []Observer
+	// The core's lock guards these.
 	subscriptions []*Subscription
 	scratch       scratch
 }
 
-// New returns an empty engine. It runs no goroutine, but call [Engine.Close]
-// when done with it, or a pending deadline keeps its memory in use. It panics if the Config is not valid.
+// New returns an empty engine. It runs no goroutine, but call [Engine.Close] when done
+// with it, or a pending deadline keeps its memory in use. It panics if the Config is not valid.
 func New(config Config) *Engine {
 	if err := config.Validate(); err != nil {
 		panic(err)
 	}
-	e := &Engine{config: config, encodings: DefaultEncodings, rng: rand.New(rand.NewPCG(config.Seed, 0))}
-	e.tx.e = e
-	spaces := new([Databases]keyspace)
+	core := keyspace.New(keyspace.Config{Sweep: keyspace.Sweep(config.Sweep), Frozen: config.Frozen, Start: config.Start, Seed: config.Seed})
+	e := &Engine{config: config, core: core}
 	for i := range Databases {
-		spaces[i].init(e, i)
-		e.spaces[i] = &spaces[i]
-		e.handles[i] = DB{e: e, index: i}
-		e.tx.handles[i] = DB{e: e, index: i, held: true, lending: true}
-	}
-	e.sweeper.init(config)
-	if config.Frozen {
-		e.clock.Freeze()
-		e.clock.Set(e.clock.Now().Truncate(time.Millisecond))
-	}
-	if !config.Start.IsZero() {
-		e.clock.Set(config.Start)
+		e.handles[i] = DB(keyspace.NewHandle(e, core, i))
+		e.spaces[i] = space{core.Space(i), &e.scratch}
 	}
 	return e
 }
@@ -109,30 +78,18 @@ func (e *Engine) DB(index int) *DB { return &e.handles[index] }
 
 // Close stops the sweep and ends all subscriptions. The data stays usable, with lazy expiry.
 func (e *Engine) Close() {
-	e.lock()
-	defer e.unlock()
-	e.closed = true
-	e.sweeper.stop()
-	for _, s := range e.subscriptions {
-		s.end(ErrClosed)
+	e.core.Lock()
+	defer e.core.Unlock()
+	e.core.Close()
+	for len(e.subscriptions) > 0 {
+		e.subscriptions[0].detach()
 	}
-	e.subscriptions = nil
 }
 
-func (e *Engine) lock() {
-	e.mu.Lock()
-	e.origin, e.reclaimedBefore = origin{}, e.reclaimed
-	e.tick()
-}
-
-func (e *Engine) tick() { e.setNow(e.clock.UnixMicro()) }
-
-func (e *Engine) setNow(micros int64) { e.micros, e.now = micros, deadline(micros/1000) }
-
-func (e *Engine) unlock() {
-	defer e.mu.Unlock()
-	e.settle()
-	if e.sweeper.soonest < e.sweeper.armedFor {
-		e.arm()
-	}
+// Check verifies that the engine's counters and indexes agree with its data.
+// An error means a bug in this package. It takes time in proportion to the data.
+func (e *Engine) Check() error {
+	e.core.Lock()
+	defer e.core.Unlock()
+	return e.core.Check(TypeStream.tag())
 }

@@ -3,6 +3,8 @@ package engine
 import (
 	"math"
 	"time"
+
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 )
 
 // An Expiry says what a call does to a TTL. The zero Expiry leaves that to the
@@ -121,19 +123,19 @@ func (c Condition) allows(current, next deadline) bool {
 func (db *DB) Expire(key string, expiry Expiry, condition Condition) (bool, error) {
 	ks := db.lock()
 	defer db.unlock()
-	d, err := expiry.deadline(ks.e.now)
+	d, err := expiry.deadline(ks.Now())
 	if err != nil || d == never {
 		return false, ErrInvalidExpiry
 	}
 	if err := condition.Validate(); err != nil {
 		return false, err
 	}
-	it := ks.peek(key)
-	if !it.Exists() || condition != Always && !condition.allows(deadlineOf(it), d) {
+	it := ks.Peek(key)
+	if !it.Exists() || condition != Always && !condition.allows(keyspace.DeadlineOf(it), d) {
 		return false, nil
 	}
-	ks.touch(it)
-	ks.expireAt(it, d)
+	ks.Touch(it)
+	ks.ExpireAt(it, d)
 	return true, nil
 }
 
@@ -141,15 +143,15 @@ func (db *DB) Expire(key string, expiry Expiry, condition Condition) (bool, erro
 func (db *DB) Persist(key string) bool {
 	ks := db.lock()
 	defer db.unlock()
-	it := ks.peek(key)
-	return it.Exists() && ks.persist(it)
+	it := ks.Peek(key)
+	return it.Exists() && ks.Persist(it)
 }
 
 // renew applies the expiry of GETEX and its like, which resolves to d. By default it keeps the TTL.
-func (ks *keyspace) renew(it item, expiry Expiry, d deadline) {
+func (ks *space) renew(it item, expiry Expiry, d deadline) {
 	if expiry.timed() {
-		ks.expireAt(it, d)
+		ks.ExpireAt(it, d)
 	} else if expiry == NoExpiry {
-		ks.persist(it)
+		ks.Persist(it)
 	}
 }

@@ -69,7 +69,7 @@ func (db *DB) GeoAdd(key string, c Condition, places ...Place) (added, moved int
 // GeoPos returns the points of members, in the order asked for.
 func (db *DB) GeoPos(key string, members ...string) ([]Position, error) {
 	scores, err := db.ZMScore(key, members...)
-	positions := results(db, &db.e.scratch.positions, len(scores))
+	positions := results(db, &db.scratch().positions, len(scores))
 	for _, score := range scores {
 		var position Position
 		if score.Exists {

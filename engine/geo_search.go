@@ -97,7 +97,7 @@ func (db *DB) GeoSearchStore(to, key string, q GeoQuery, options GeoStoreOptions
 	return ks.storeSorted(to, entries, "geosearchstore"), nil
 }
 
-func (db *DB) searchPlaces(ks *keyspace, key string, q *GeoQuery) ([]GeoMatch, error) {
+func (db *DB) searchPlaces(ks *space, key string, q *GeoQuery) ([]GeoMatch, error) {
 	z, err := ks.readSorted(key)
 	if err = cmp.Or(err, q.Validate()); err != nil || z.Len() == 0 {
 		return nil, err
@@ -114,7 +114,7 @@ func (db *DB) searchPlaces(ks *keyspace, key string, q *GeoQuery) ([]GeoMatch, e
 	if q.ByBox {
 		area = geohash.Box(center, q.Width*unit, q.Height*unit)
 	}
-	found := ks.e.scratch.sightings.take(min(z.Len(), maxScratch))
+	found := ks.scratch.sightings.take(min(z.Len(), maxScratch))
 search:
 	for _, span := range area.AppendSpans(make([]geohash.Span, 0, geohash.UsualSpans)) {
 		for e := range z.Between(span.Min, span.Max) {
@@ -127,7 +127,7 @@ search:
 		}
 	}
 	found = q.arrange(found)
-	matches := results(db, &db.e.scratch.matches, len(found))[:len(found)]
+	matches := results(db, &db.scratch().matches, len(found))[:len(found)]
 	for i, s := range found {
 		matches[i] = GeoMatch{Place{s.Member, Point(geohash.Decode(s.Score))}, s.Score, s.distance}
 	}

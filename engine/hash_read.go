@@ -23,7 +23,7 @@ func (db *DB) HMGet(key string, fields ...string) ([]Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	values := results(db, &db.e.scratch.values, len(fields))
+	values := results(db, &db.scratch().values, len(fields))
 	for _, name := range fields {
 		var v Value
 		if f, ok := h.find(name); ok {
@@ -51,7 +51,7 @@ func (db *DB) HGetAll(key string) ([]Pair, error) {
 	ks := db.lock()
 	defer db.unlock()
 	h, err := ks.wholeHash(key)
-	pairs := results(db, &db.e.scratch.pairs, h.Len())
+	pairs := results(db, &db.scratch().pairs, h.Len())
 	for f := range h.All() {
 		pairs = append(pairs, db.pair(h, f))
 	}
@@ -67,7 +67,7 @@ func (db *DB) HScan(key string, cursor uint64, options ScanOptions) (pairs []Pai
 	ks := db.lock()
 	defer db.unlock()
 	h, err := ks.wholeHash(key)
-	pairs = results(db, &db.e.scratch.pairs, min(h.Len(), options.count()))
+	pairs = results(db, &db.scratch().pairs, min(h.Len(), options.count()))
 	next = h.Scan(cursor, options.countIn(h.outgrown), func(f dict.Field) {
 		if options.matches(h.Name(f)) {
 			pairs = append(pairs, db.pair(h, f))
@@ -86,7 +86,7 @@ func (db *DB) HRandField(key string, count int) ([]Pair, error) {
 		return nil, err
 	}
 	fields, err := drawFields(ks, &h.Dict, count)
-	pairs := results(db, &db.e.scratch.pairs, len(fields))
+	pairs := results(db, &db.scratch().pairs, len(fields))
 	for _, f := range fields {
 		pairs = append(pairs, db.pair(h, f))
 	}

@@ -2,8 +2,10 @@ package engine
 
 import (
 	"strings"
+	"time"
 
 	"github.com/sellby-dev/sellby/engine/internal/dict"
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 )
 
 // ErrNegativeFieldExpiry is the error of a field's expiry below zero. Zero itself deletes the field.
@@ -20,9 +22,9 @@ func (x Expiry) fieldDeadline(now deadline) (deadline, error) {
 	return d, err
 }
 
-// CheckFieldExpiry returns the error that giving a field this expiry now would.
-func (tx *Tx) CheckFieldExpiry(x Expiry) error {
-	_, err := x.fieldDeadline(tx.e.now)
+// ValidateForFields returns the error that giving a field this expiry at a time would.
+func (x Expiry) ValidateForFields(now time.Time) error {
+	_, err := x.fieldDeadline(deadline(now.UnixMilli()))
 	return err
 }
 
@@ -46,11 +48,11 @@ func (db *DB) HTTL(key string, fields ...string) ([]TTL, error) {
 	if err != nil {
 		return nil, err
 	}
-	ttls := results(db, &db.e.scratch.ttls, len(fields))
+	ttls := results(db, &db.scratch().ttls, len(fields))
 	for _, name := range fields {
 		var ttl TTL
 		if f, ok := h.find(name); ok {
-			ttl = newTTL(h.Deadline(f), ks.e.now, RoundUp, RoundUp)
+			ttl = newTTL(h.Deadline(f), ks.Now(), RoundUp, RoundUp)
 		}
 		ttls = append(ttls, ttl)
 	}
@@ -80,11 +82,11 @@ func (db *DB) hexpire(key string, expiry Expiry, condition Condition, fields []s
 	if err != nil {
 		return nil, err
 	}
-	d, err := expiry.fieldDeadline(ks.e.now)
+	d, err := expiry.fieldDeadline(ks.Now())
 	if err != nil {
 		return nil, err
 	}
-	outcomes := results(db, &db.e.scratch.outcomes, len(fields))
+	outcomes := results(db, &db.scratch().outcomes, len(fields))
 	for _, name := range fields {
 		outcome := FieldMissing
 		if f, ok := h.find(name); ok {
@@ -106,18 +108,18 @@ func (db *DB) HGetEx(key string, expiry Expiry, fields ...string) ([]Value, erro
 	if err != nil {
 		return nil, err
 	}
-	d, err := expiry.fieldDeadline(ks.e.now)
+	d, err := expiry.fieldDeadline(ks.Now())
 	if err != nil {
 		return nil, err
 	}
-	values := results(db, &db.e.scratch.values, len(fields))
+	values := results(db, &db.scratch().values, len(fields))
 	for _, name := range fields {
 		f, ok := h.find(name)
 		switch {
 		case !ok:
 			values = append(values, Value{})
 			continue
-		case d <= ks.e.now:
+		case d <= ks.Now():
 			values = append(values, Value{strings.Clone(h.Value(f)), true})
 		default:
 			values = append(values, Value{db.result(h.Value(f)), true})
@@ -131,30 +133,28 @@ func (db *DB) HGetEx(key string, expiry Expiry, fields ...string) ([]Value, erro
 }
 
 // renewField gives a field the deadline d. One that has passed deletes it.
-func (ks *keyspace) renewField(key string, h *hash, f dict.Field, name string, d deadline) FieldOutcome {
+func (ks *space) renewField(key string, h *hash, f dict.Field, name string, d deadline) FieldOutcome {
 	switch {
-	case d <= ks.e.now:
-		ks.deleteFieldAsOverdue(key, h, f, name, d)
+	case d <= ks.Now():
+		ks.DeleteFieldAsOverdue(key, &h.Fields, name, d)
 		return FieldDeleted
 	case d == never && h.Deadline(f) == never:
 		return FieldHadNoTTL
-	case d == never:
-		ks.rememberField(CausePersisted, key, name, h.Deadline(f))
 	}
-	h.SetDeadline(f, d)
-	ks.noteField(name)
+	ks.SetFieldDeadline(key, &h.Fields, f, d, keyspace.CausePersisted)
+	ks.NoteField(name)
 	return FieldTTLChanged
 }
 
 // fieldsRenewed announces that the noted fields were given the deadline d.
-func (ks *keyspace) fieldsRenewed(it item, h *hash, d deadline) {
+func (ks *space) fieldsRenewed(it item, h *hash, d deadline) {
 	switch {
 	case h == nil:
-	case d <= ks.e.now:
+	case d <= ks.Now():
 		ks.fieldsDeleted(it, h)
 	case d == never:
-		ks.fieldsChanged(it, h, "hpersist")
+		ks.FieldsChanged(it, &h.Fields, "hpersist")
 	default:
-		ks.fieldsChanged(it, h, "hexpire")
+		ks.FieldsChanged(it, &h.Fields, "hexpire")
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/sellby-dev/sellby/engine/internal/dict"
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 	"github.com/sellby-dev/sellby/engine/number"
 )
 
@@ -30,7 +31,7 @@ func (db *DB) HSetEx(key string, expiry Expiry, guard Guard, pairs ...Pair) (boo
 func (db *DB) hset(key string, expiry Expiry, guard Guard, pairs []Pair) (added int, ok bool, err error) {
 	ks := db.lock()
 	defer db.unlock()
-	d, err := expiry.fieldDeadline(ks.e.now)
+	d, err := expiry.fieldDeadline(ks.Now())
 	if err != nil {
 		return 0, false, err
 	}
@@ -57,18 +58,15 @@ func (db *DB) hset(key string, expiry Expiry, guard Guard, pairs []Pair) (added 
 	}
 
 	before := h.Len()
-	h.outgrown = h.outgrown || len(pairs) > ks.e.encodings.HashEntries // Redis counts those that repeat
+	h.outgrown = h.outgrown || len(pairs) > ks.Encodings().HashEntries // Redis counts those that repeat
 	for _, p := range pairs {
 		f := ks.setField(h, p.Name, p.Value)
-		if old := h.Deadline(f); expiry.kind != kept && old != d {
-			if d == never {
-				ks.rememberField(CauseOverwritten, key, p.Name, old)
-			}
-			h.SetDeadline(f, d)
+		if expiry.kind != kept && h.Deadline(f) != d {
+			ks.SetFieldDeadline(key, &h.Fields, f, d, keyspace.CauseOverwritten)
 		}
 	}
 	added = h.Len() - before
-	ks.fieldsChanged(it, h, "hset")
+	ks.FieldsChanged(it, &h.Fields, "hset")
 	if expiry.timed() {
 		ks.announceFieldExpiry(it, h, pairs, d)
 	}
@@ -76,29 +74,26 @@ func (db *DB) hset(key string, expiry Expiry, guard Guard, pairs []Pair) (added 
 }
 
 // announceFieldExpiry ends an HSETEX whose fields got the deadline d. One that has passed deletes them.
-func (ks *keyspace) announceFieldExpiry(it item, h *hash, pairs []Pair, d deadline) {
+func (ks *space) announceFieldExpiry(it item, h *hash, pairs []Pair, d deadline) {
 	for _, p := range pairs {
-		if d <= ks.e.now {
-			if f, ok := h.Find(p.Name); ok {
-				ks.deleteFieldAsOverdue(it.Key(), h, f, p.Name, d)
-				continue
-			}
-			ks.e.stats.ExpiredFields++ // Redis counts a repeated name again
+		if d <= ks.Now() {
+			ks.DeleteFieldAsOverdue(it.Key(), &h.Fields, p.Name, d)
+		} else {
+			ks.NoteField(p.Name)
 		}
-		ks.noteField(p.Name)
 	}
 	ks.fieldsRenewed(it, h, d)
 }
 
-func (ks *keyspace) newHash(key string) (*hash, item) {
+func (ks *space) newHash(key string) (*hash, item) {
 	h := new(hash)
-	return h, ks.create(key, "", h)
+	return h, ks.Create(key, "", h)
 }
 
 // setField gives a field a value and leaves its deadline alone.
-func (ks *keyspace) setField(h *hash, name, value string) dict.Field {
-	ks.noteField(name)
-	limits := &ks.e.encodings
+func (ks *space) setField(h *hash, name, value string) dict.Field {
+	ks.NoteField(name)
+	limits := ks.Encodings()
 	h.outgrown = h.outgrown || max(len(name), len(value)) > limits.HashValue
 	if f, ok := h.Find(name); ok {
 		return h.SetValue(f, value)
@@ -118,7 +113,7 @@ func (db *DB) HDel(key string, fields ...string) (int, error) {
 	before := h.Len()
 	for _, name := range fields {
 		if f, ok := h.Find(name); ok {
-			ks.deleteField(key, h, f, name)
+			ks.DeleteField(key, &h.Fields, f, name)
 		}
 	}
 	ks.fieldsDeleted(it, h)
@@ -133,12 +128,12 @@ func (db *DB) HGetDel(key string, fields ...string) ([]Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	values := results(db, &db.e.scratch.values, len(fields))
+	values := results(db, &db.scratch().values, len(fields))
 	for _, name := range fields {
 		var v Value
 		if f, ok := h.find(name); ok {
 			v = Value{strings.Clone(h.Value(f)), true}
-			ks.deleteField(key, h, f, name)
+			ks.DeleteField(key, &h.Fields, f, name)
 		}
 		values = append(values, v)
 	}
@@ -149,9 +144,9 @@ func (db *DB) HGetDel(key string, fields ...string) ([]Value, error) {
 }
 
 // fieldsDeleted announces the noted fields as deleted, and removes the key if they were its last.
-func (ks *keyspace) fieldsDeleted(it item, h *hash) {
-	ks.fieldsChanged(it, h, "hdel")
-	ks.dropIfEmpty(it, CauseEmptied)
+func (ks *space) fieldsDeleted(it item, h *hash) {
+	ks.FieldsChanged(it, &h.Fields, "hdel")
+	ks.dropIfEmpty(it, keyspace.CauseEmptied)
 }
 
 // HIncrBy adds to the integer in a field, keeping its TTL, and returns the sum. A missing field counts as 0.
@@ -164,7 +159,7 @@ func (db *DB) HIncrBy(key, field string, by int64) (sum int64, err error) {
 		if sum, ok = add(n, by); !ok {
 			return "", ErrOverflow
 		}
-		return db.e.scratch.formatInt(sum), nil
+		return db.scratch().formatInt(sum), nil
 	})
 	return sum, err
 }
@@ -208,6 +203,6 @@ func (db *DB) updateField(key, field, event string, update func(old string) (str
 		h, it = ks.newHash(key)
 	}
 	ks.setField(h, field, value)
-	ks.fieldsChanged(it, h, event)
+	ks.FieldsChanged(it, &h.Fields, event)
 	return nil
 }

@@ -1,9 +1,9 @@
 package engine
 
 import (
-	"unsafe"
-
 	"github.com/sellby-dev/sellby/engine/internal/hll"
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
+	"github.com/sellby-dev/sellby/engine/view"
 )
 
 // The errors of a string that is used as a HyperLogLog.
@@ -35,19 +35,19 @@ func (db *DB) PFAdd(key string, elements ...string) (changed bool, err error) {
 	}
 	inPlace := s != nil && s.Dense()
 	if changed = s == nil; changed {
-		s = append(ks.e.scratch.sketch[:0], hll.Empty...)
+		s = append(ks.scratch.sketch[:0], hll.Empty...)
 	} else if !inPlace { // a sparse one changes size, and may turn out corrupt halfway
-		s = append(ks.e.scratch.sketch[:0], s...)
+		s = append(ks.scratch.sketch[:0], s...)
 	}
 	for _, element := range elements {
 		var raised, ok bool
-		if s, raised, ok = s.Add(element, ks.e.encodings.SparseHyperLogLogBytes); !ok {
+		if s, raised, ok = s.Add(element, ks.Encodings().SparseHyperLogLogBytes); !ok {
 			return false, ErrCorruptHyperLogLog
 		}
 		changed = changed || raised
 	}
 	if !inPlace && len(s) <= hll.MaxSize {
-		ks.e.scratch.sketch = s
+		ks.scratch.sketch = s
 	}
 	if changed {
 		ks.sketchChanged(it, key, s, inPlace)
@@ -55,11 +55,11 @@ func (db *DB) PFAdd(key string, elements ...string) (changed bool, err error) {
 	return changed, nil
 }
 
-func (ks *keyspace) sketchChanged(it item, key string, s hll.Sketch, inPlace bool) {
+func (ks *space) sketchChanged(it item, key string, s hll.Sketch, inPlace bool) {
 	if s.Invalidate(); !inPlace {
-		ks.update(it, key, unsafe.String(&s[0], len(s)))
+		ks.update(it, key, view.String(s))
 	}
-	ks.notify(ClassString, "pfadd", key)
+	ks.Notify(keyspace.ClassString, "pfadd", key)
 }
 
 // PFCount estimates the number of distinct elements in the union of
@@ -78,7 +78,7 @@ func (db *DB) PFCount(keys ...string) (int64, error) {
 }
 
 // countSketch notes the count in the string, which is a change to it.
-func (ks *keyspace) countSketch(key string) (int64, error) {
+func (ks *space) countSketch(key string) (int64, error) {
 	s, err := sketchOf(ks.read(key, TypeString))
 	if s == nil {
 		return 0, err
@@ -92,18 +92,18 @@ func (ks *keyspace) countSketch(key string) (int64, error) {
 	}
 	count := union.Count()
 	s.Cache(count)
-	ks.notify(ClassQuiet, "pfcount", key)
+	ks.Notify(keyspace.ClassQuiet, "pfcount", key)
 	return count, nil
 }
 
 // emptyUnion returns one that holds until the next call.
-func (ks *keyspace) emptyUnion() *hll.Union {
-	union := revive(&ks.e.scratch.union)
+func (ks *space) emptyUnion() *hll.Union {
+	union := revive(&ks.scratch.union)
 	*union = hll.Union{}
 	return union
 }
 
-func (ks *keyspace) uniteSketches(keys ...string) (*hll.Union, error) {
+func (ks *space) uniteSketches(keys ...string) (*hll.Union, error) {
 	union := ks.emptyUnion()
 	for _, key := range keys {
 		s, err := sketchOf(ks.read(key, TypeString))
@@ -125,10 +125,10 @@ func (db *DB) PFMerge(key string, sources ...string) error {
 	if err != nil {
 		return err
 	}
-	it, header := ks.peek(key), hll.Sketch(hll.Empty)
+	it, header := ks.Peek(key), hll.Sketch(hll.Empty)
 	if it.Exists() {
 		header = it.Bytes()
 	}
-	ks.sketchChanged(it, key, union.Sketch(header, ks.e.encodings.SparseHyperLogLogBytes), false)
+	ks.sketchChanged(it, key, union.Sketch(header, ks.Encodings().SparseHyperLogLogBytes), false)
 	return nil
 }

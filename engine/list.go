@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/sellby-dev/sellby/engine/internal/deque"
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 )
 
 // The errors of lists.
@@ -35,7 +36,7 @@ func (s Side) choose(left, right string) string {
 
 type list struct{ deque.Deque }
 
-func (*list) kind() Type  { return TypeList }
+func (*list) Tag() uint8  { return TypeList.tag() }
 func (l *list) size() int { return l.Size() }
 
 func (l *list) clone() collection {
@@ -44,7 +45,7 @@ func (l *list) clone() collection {
 	return c
 }
 
-func (l *list) encoding(limits *Encodings) string {
+func (l *list) encoding(limits *keyspace.Encodings) string {
 	// A positive size counts elements, within 8 KB. The sizes -1 to -5 stand for 4 KB to 64 KB.
 	elements, bytes := max(limits.ListSize, 1), 8<<10
 	if limits.ListSize < 0 {
@@ -97,7 +98,7 @@ func (db *DB) LRange(key string, start, stop int) ([]string, error) {
 		return nil, err
 	}
 	index, n := span(start, stop, l.Len())
-	return db.resultsOf(l.AppendRange(results(db, &db.e.scratch.strings, n), index, n)), nil
+	return db.resultsOf(l.AppendRange(results(db, &db.scratch().strings, n), index, n)), nil
 }
 
 // PosOptions narrows [DB.LPos]. The zero PosOptions finds every match, from the left.

@@ -49,11 +49,11 @@ func (db *DB) push(key string, side Side, create bool, elements []string) (int, 
 	return l.Len(), nil
 }
 
-func (ks *keyspace) newList(key string) (l *list, it item) {
-	if l, ks.e.scratch.list = ks.e.scratch.list, nil; l == nil {
+func (ks *space) newList(key string) (l *list, it item) {
+	if l, ks.scratch.list = ks.scratch.list, nil; l == nil {
 		l = new(list)
 	}
-	return l, ks.create(key, "", l)
+	return l, ks.Create(key, "", l)
 }
 
 // LPop removes and returns the leftmost element, or [ErrNotFound]. The key goes with its last element.
@@ -87,7 +87,7 @@ func (db *DB) LMPop(side Side, count int, keys ...string) (from string, elements
 			continue
 		}
 		count = min(count, l.Len())
-		elements = results(db, &db.e.scratch.strings, count)
+		elements = results(db, &db.scratch().strings, count)
 		for range count {
 			elements = append(elements, db.result(l.Pop(side.end())))
 		}
@@ -96,7 +96,7 @@ func (db *DB) LMPop(side Side, count int, keys ...string) (from string, elements
 		}
 		// A queue whose consumers keep up is emptied all the time, and its next push need not allocate.
 		if l.Len() == 0 && l.Size() <= maxSpareList {
-			ks.e.scratch.list = l
+			ks.scratch.list = l
 		}
 		return key, elements, nil
 	}

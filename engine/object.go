@@ -3,7 +3,7 @@ package engine
 import (
 	"time"
 
-	"github.com/sellby-dev/sellby/engine/internal/table"
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 	"github.com/sellby-dev/sellby/engine/number"
 )
 
@@ -19,15 +19,14 @@ type Object struct {
 func (db *DB) Object(key string) (Object, error) {
 	ks := db.lock()
 	defer db.unlock()
-	it := ks.inspect(key)
+	it := ks.Inspect(key)
 	if !it.Exists() {
 		return Object{}, ErrNotFound
 	}
-	idle := max(0, int32(uint32(ks.e.now/1000)-it.Meta().Touched))
-	return Object{encodingOf(it, &ks.e.encodings), time.Duration(idle) * time.Second}, nil
+	return Object{encodingOf(it, ks.Encodings()), ks.Idle(it)}, nil
 }
 
-func encodingOf(it item, limits *Encodings) string {
+func encodingOf(it item, limits *keyspace.Encodings) string {
 	if c := collectionOf(it); c != nil {
 		return c.encoding(limits)
 	}
@@ -44,11 +43,11 @@ func encodingOf(it item, limits *Encodings) string {
 func (db *DB) MemoryUsage(key string) (int, error) {
 	ks := db.lock()
 	defer db.unlock()
-	it := ks.peek(key)
+	it := ks.Peek(key)
 	if !it.Exists() {
 		return 0, ErrNotFound
 	}
-	size := table.ItemOverhead + len(key) + len(it.Value())
+	size := keyspace.ItemOverhead + len(key) + len(it.Value())
 	if c := collectionOf(it); c != nil {
 		size += c.size()
 	}

@@ -1,5 +1,7 @@
 package engine
 
+import "github.com/sellby-dev/sellby/engine/internal/keyspace"
+
 // Rename gives a key, with its TTL, another name, replacing whatever had that name.
 func (db *DB) Rename(from, to string) error {
 	_, err := db.rename(from, to, true)
@@ -12,19 +14,18 @@ func (db *DB) RenameNX(from, to string) (bool, error) { return db.rename(from, t
 func (db *DB) rename(from, to string, replace bool) (bool, error) {
 	ks := db.lock()
 	defer db.unlock()
-	source := ks.peek(from)
+	source := ks.Peek(from)
 	if !source.Exists() {
 		return false, ErrNoSuchKey
 	}
-	old := ks.peek(to)
+	old := ks.Peek(to)
 	if from == to || old.Exists() && !replace {
 		return false, nil
 	}
-	v := ks.take(source, CauseRenamed)
-	was := ks.place(old, to, v)
-	ks.notify(ClassGeneric, "rename_from", from)
-	ks.notify(ClassGeneric, "rename_to", to)
-	ks.announceReplaced(to, was, v.kind)
+	ks.Place(old, to, ks.Take(source, keyspace.CauseRenamed), func() {
+		ks.Notify(keyspace.ClassGeneric, "rename_from", from)
+		ks.Notify(keyspace.ClassGeneric, "rename_to", to)
+	})
 	return true, nil
 }
 
@@ -33,17 +34,18 @@ func (db *DB) rename(from, to string, replace bool) (bool, error) {
 func (db *DB) Move(key string, toDB int) (bool, error) {
 	ks := db.lock()
 	defer db.unlock()
-	target, err := ks.target(toDB, key, key)
+	target, err := db.target(toDB, key, key)
 	if err != nil {
 		return false, err
 	}
-	source := ks.peek(key)
-	if !source.Exists() || target.peek(key).Exists() {
+	source := ks.Peek(key)
+	if !source.Exists() || target.Peek(key).Exists() {
 		return false, nil
 	}
-	target.place(item{}, key, ks.take(source, CauseMoved))
-	ks.notify(ClassGeneric, "move_from", key)
-	target.notify(ClassGeneric, "move_to", key)
+	target.Place(item{}, key, ks.Take(source, keyspace.CauseMoved), func() {
+		ks.Notify(keyspace.ClassGeneric, "move_from", key)
+		target.Notify(keyspace.ClassGeneric, "move_to", key)
+	})
 	return true, nil
 }
 
@@ -52,75 +54,32 @@ func (db *DB) Move(key string, toDB int) (bool, error) {
 func (db *DB) Copy(from, to string, toDB int, replace bool) (bool, error) {
 	ks := db.lock()
 	defer db.unlock()
-	target, err := ks.target(toDB, from, to)
+	target, err := db.target(toDB, from, to)
 	if err != nil {
 		return false, err
 	}
-	source := ks.inspect(from)
+	source := ks.Inspect(from)
 	if !source.Exists() {
 		return false, nil
 	}
-	old := target.peek(to)
+	old := target.Peek(to)
 	if old.Exists() && !replace {
 		return false, nil
 	}
-	v := valueOf(source)
-	if v.object != nil {
-		v.object = v.object.clone()
+	v := keyspace.Detach(source)
+	if c := collectionOf(source); c != nil {
+		v.Object = c.clone()
 	}
-	was := target.place(old, to, v)
-	target.notify(ClassGeneric, "copy_to", to)
-	target.announceReplaced(to, was, v.kind)
+	target.Place(old, to, v, func() { target.Notify(keyspace.ClassGeneric, "copy_to", to) })
 	return true, nil
 }
 
-func (ks *keyspace) target(index int, from, to string) (*keyspace, error) {
+func (db *DB) target(index int, from, to string) (*space, error) {
 	switch {
 	case index < 0 || index >= Databases:
 		return nil, ErrNoSuchDB
-	case index == ks.index && from == to:
+	case index == db.Index() && from == to:
 		return nil, ErrSameObject
 	}
-	return ks.e.spaces[index], nil
-}
-
-// A looseValue is a key's value and TTL on their way to another key.
-type looseValue struct {
-	kind     Type
-	text     string
-	object   collection
-	deadline deadline
-	ttlSetBy uint32
-}
-
-func valueOf(it item) looseValue {
-	return looseValue{typeOf(it), it.Snapshot(), collectionOf(it), deadlineOf(it), it.Meta().Origin}
-}
-
-func (ks *keyspace) take(it item, cause Cause) looseValue {
-	v := valueOf(it)
-	ks.remove(it, cause)
-	return v
-}
-
-// place makes a new key of v, in place of old, and returns the type that old had.
-func (ks *keyspace) place(old item, key string, v looseValue) (was Type) {
-	it := old
-	if old.Exists() {
-		was = typeOf(old)
-		ks.remember(CauseDeleted, old)
-	} else {
-		it = ks.insert(key, "", nil)
-	}
-	ks.overwrite(it, "", v.object, v.deadline)
-	it.Adopt(v.text)
-	it.Meta().Origin = v.ttlSetBy
-	ks.announce(ClassNew, "new", key)
-	return was
-}
-
-func (ks *keyspace) announceReplaced(key string, was, is Type) {
-	if was != TypeNone {
-		ks.announceOverwrite(key, was, is)
-	}
+	return &db.engine().spaces[index], nil
 }

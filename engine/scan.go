@@ -41,14 +41,13 @@ func (o ScanOptions) matches(name string) bool { return !o.filtered() || glob.Ma
 func (db *DB) Scan(cursor uint64, options ScanOptions) (keys []string, next uint64) {
 	ks := db.lock()
 	defer db.unlock()
-	expected := min(options.count(), ks.items.Len())
+	expected := min(options.count(), ks.Len())
 	if options.filtered() || options.Type != TypeNone {
 		expected = min(expected, maxScratch)
 	}
-	keys = results(db, &db.e.scratch.strings, expected)
-	next = ks.items.Scan(cursor, options.count(), func(it item) {
-		if options.matches(it.Key()) && (it.Due() > ks.e.now || ks.expireLazily(it)) &&
-			(options.Type == TypeNone || options.Type == typeOf(it)) {
+	keys = results(db, &db.scratch().strings, expected)
+	next = ks.Scan(cursor, options.count(), func(it item) {
+		if options.matches(it.Key()) && ks.Live(it) && (options.Type == TypeNone || options.Type == typeOf(it)) {
 			keys = append(keys, db.result(it.Key()))
 		}
 	})
@@ -65,10 +64,8 @@ func (db *DB) Keys(pattern string) []string {
 func (db *DB) RandomKey() (string, error) {
 	ks := db.lock()
 	defer db.unlock()
-	for ks.items.Len() > 0 {
-		if it := ks.items.Random(ks.e.rng); it.Due() > ks.e.now || ks.expireLazily(it) {
-			return db.result(it.Key()), nil
-		}
+	if it := ks.RandomItem(); it.Exists() {
+		return db.result(it.Key()), nil
 	}
 	return "", ErrNotFound
 }

@@ -5,12 +5,13 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
-	"unsafe"
 
 	"github.com/sellby-dev/sellby/engine/internal/dict"
 	"github.com/sellby-dev/sellby/engine/internal/intset"
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 	"github.com/sellby-dev/sellby/engine/internal/nameset"
 	"github.com/sellby-dev/sellby/engine/number"
+	"github.com/sellby-dev/sellby/engine/view"
 )
 
 // A setForm is the encoding that Redis would give a set. It only ever changes to a later one.
@@ -35,7 +36,7 @@ type set struct {
 	form  setForm
 }
 
-func (*set) kind() Type { return TypeSet }
+func (*set) Tag() uint8 { return TypeSet.tag() }
 
 func (s *set) clone() collection {
 	if s.large != nil {
@@ -59,7 +60,7 @@ func (s *set) Len() int {
 	return int(s.count)
 }
 
-func (s *set) encoding(*Encodings) string {
+func (s *set) encoding(*keyspace.Encodings) string {
 	return [...]string{formIntset: "intset", formListpack: "listpack", formHashtable: "hashtable"}[s.form]
 }
 
@@ -86,7 +87,7 @@ func (s *set) has(member string) (found bool) {
 }
 
 // add copies a member in, and reports whether it was new.
-func (s *set) add(member string, limits *Encodings) bool {
+func (s *set) add(member string, limits *keyspace.Encodings) bool {
 	if s.form == formIntset {
 		n, isInteger := number.ParseInt(member)
 		if isInteger && s.Len() < limits.SetIntEntries {
@@ -136,7 +137,7 @@ func (s *set) addName(member string) {
 }
 
 // expect prepares for being given some members at once. Like Redis, it counts those that repeat.
-func (s *set) expect(members []string, limits *Encodings) {
+func (s *set) expect(members []string, limits *keyspace.Encodings) {
 	n := len(members)
 	if s.form == formIntset && s.count > 0 && n > limits.SetIntEntries {
 		s.leaveIntset(formHashtable)
@@ -216,7 +217,7 @@ func decimals(ints intset.Set) iter.Seq[string] {
 		for i := range ints.Len() {
 			start := len(digits)
 			digits = strconv.AppendInt(digits, ints.At(i), 10)
-			if !yield(unsafe.String(&digits[start], len(digits)-start)) {
+			if !yield(view.String(digits[start:])) {
 				return
 			}
 		}
@@ -241,15 +242,22 @@ func (s *set) draw(rng *rand.Rand, count int) ([]string, error) {
 		func() []string { return slices.AppendSeq(make([]string, 0, s.Len()), s.members()) })
 }
 
-// Warm loads what adding to a small set reads into the cache. The result means nothing.
-func (s *set) Warm() (warmth byte) {
+// Preload loads what adding to a small set reads into the cache. The result means nothing.
+func (s *set) Preload() (loaded byte) {
 	const cacheLine = 64
 	packed := []byte(s.ints)
 	if s.names != nil {
-		packed, warmth = s.names[:3*s.count], s.names[len(s.names)-1]
+		packed, loaded = s.names[:3*s.count], s.names[len(s.names)-1]
 	}
 	for at := 0; at < min(len(packed), 16*cacheLine); at += cacheLine {
-		warmth += packed[at]
+		loaded += packed[at]
 	}
-	return warmth
+	return loaded
+}
+
+// PrefetchMembers implements [keyspace.MemberPrefetcher].
+func (s *set) PrefetchMembers(members []string, _ []float64) {
+	if s.large != nil {
+		s.large.Prefetch(members)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sellby-dev/sellby/engine/internal/intset"
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 )
 
 // ErrNegativeLimit is the error of a limit below zero on the size of an intersection.
@@ -59,7 +60,7 @@ func (db *DB) SInterCard(limit int, keys ...string) (n int, err error) {
 type setOperation func([]*set) iter.Seq[string]
 
 // readSets returns the operands of a setOperation. No keys stand for one missing set.
-func (ks *keyspace) readSets(keys []string) (sets []*set, err error) {
+func (ks *space) readSets(keys []string) (sets []*set, err error) {
 	sets = make([]*set, max(1, len(keys)))
 	for i, key := range keys {
 		if sets[i], err = reading[*set](ks, key); err != nil {
@@ -79,7 +80,7 @@ func (db *DB) combineSets(operation setOperation, keys []string) ([]string, erro
 		return nil, err
 	}
 	smallest := slices.MinFunc(sets, bySize).Len()
-	if !db.lending { // the caller would keep the spare room
+	if !db.lends() { // the caller would keep the spare room
 		smallest = min(smallest, 16)
 	}
 	return db.collect(operation(sets), 2*smallest), nil
@@ -92,12 +93,12 @@ func (db *DB) storeSets(to string, operation setOperation, keys []string, event 
 	if err != nil {
 		return 0, err
 	}
-	result := setOf(operation(sets), &ks.e.encodings)
+	result := setOf(operation(sets), ks.Encodings())
 	ks.store(to, result, event)
 	return result.Len(), nil
 }
 
-func setOf(members iter.Seq[string], limits *Encodings) *set {
+func setOf(members iter.Seq[string], limits *keyspace.Encodings) *set {
 	s := new(set)
 	for member := range members {
 		s.add(member, limits)
@@ -142,7 +143,7 @@ func distinctMembers(sets []*set) iter.Seq[string] {
 	}
 	// A union of integers must come sorted.
 	if len(sets) > fewSets || sets[0] == nil || sets[0].ints != nil {
-		return setOf(everyMember(sets), &DefaultEncodings).members()
+		return setOf(everyMember(sets), &keyspace.DefaultEncodings).members()
 	}
 	return func(yield func(string) bool) {
 		for i, s := range sets {
@@ -172,7 +173,7 @@ func ownMembers(sets []*set) iter.Seq[string] {
 	}
 	// Asking each of many small sets about each member would take quadratic time.
 	if first.Len()*len(others) > 2*(first.Len()+total) {
-		others = []*set{setOf(everyMember(others), &DefaultEncodings)}
+		others = []*set{setOf(everyMember(others), &keyspace.DefaultEncodings)}
 	}
 	return sift(first, others, false)
 }

@@ -30,7 +30,7 @@ func (db *DB) SMIsMember(key string, members ...string) ([]bool, error) {
 	if err != nil {
 		return nil, err
 	}
-	found := results(db, &db.e.scratch.flags, len(members))
+	found := results(db, &db.scratch().flags, len(members))
 	for _, member := range members {
 		found = append(found, s.has(member))
 	}
@@ -54,7 +54,7 @@ func (db *DB) SScan(key string, cursor uint64, options ScanOptions) (members []s
 	if s == nil || s.large == nil {
 		members = db.collect(s.members(), s.Len())
 	} else {
-		members = results(db, &db.e.scratch.strings, min(s.Len(), options.count()))
+		members = results(db, &db.scratch().strings, min(s.Len(), options.count()))
 		next = s.large.Scan(cursor, options.countIn(s.form == formHashtable), func(f dict.Field) {
 			members = append(members, db.result(s.large.Name(f)))
 		})
@@ -71,6 +71,6 @@ func (db *DB) SRandMember(key string, count int) ([]string, error) {
 	if s == nil {
 		return nil, err
 	}
-	members, err := s.draw(ks.e.rng, count)
+	members, err := s.draw(ks.Rand(), count)
 	return db.resultsOf(members), err
 }

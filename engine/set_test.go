@@ -11,6 +11,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 )
 
 func TestSetAgreesWithAMap(t *testing.T) {
@@ -32,7 +34,7 @@ func TestSetAgreesWithAMap(t *testing.T) {
 				m := member(r)
 				require.Equal(t, want[m], s.has(m), m)
 				if growing := step < 2000; growing == (r.IntN(8) > 0) {
-					require.Equal(t, !want[m], s.add(m, &DefaultEncodings), m)
+					require.Equal(t, !want[m], s.add(m, &keyspace.DefaultEncodings), m)
 					want[m] = true
 				} else {
 					require.Equal(t, want[m], s.remove(m), m)

@@ -20,8 +20,8 @@ func (db *DB) SAdd(key string, members ...string) (int, error) {
 	return ks.addMembers(it, s, members...), nil
 }
 
-func (ks *keyspace) addMembers(it item, s *set, members ...string) int {
-	limits := &ks.e.encodings
+func (ks *space) addMembers(it item, s *set, members ...string) int {
+	limits := ks.Encodings()
 	s.expect(members, limits)
 	return ks.changeMembers(it, members, func(member string) bool { return s.add(member, limits) }, "sadd")
 }
@@ -38,7 +38,7 @@ func (db *DB) SRem(key string, members ...string) (int, error) {
 }
 
 // changeMembers returns for how many of the members change reported an effect, and announces the event if for any.
-func (ks *keyspace) changeMembers(it item, members []string, change func(string) bool, event string) (n int) {
+func (ks *space) changeMembers(it item, members []string, change func(string) bool, event string) (n int) {
 	for _, member := range members {
 		if change(member) {
 			n++
@@ -87,9 +87,9 @@ func (db *DB) SPop(key string, count int) ([]string, error) {
 		members = db.collect(s.members(), s.Len())
 		*s = set{}
 	} else {
-		members = results(db, &db.e.scratch.strings, count)
+		members = results(db, &db.scratch().strings, count)
 		for range count {
-			member := strings.Clone(s.random(ks.e.rng))
+			member := strings.Clone(s.random(ks.Rand()))
 			s.remove(member)
 			members = append(members, member)
 		}

@@ -62,14 +62,14 @@ func (db *DB) SortStore(to, key string, options SortOptions) (int, error) {
 	return l.Len(), nil
 }
 
-func (db *DB) sort(ks *keyspace, key string, o SortOptions) ([]Value, error) {
-	it := ks.inspect(key)
+func (db *DB) sort(ks *space, key string, o SortOptions) ([]Value, error) {
+	it := ks.Inspect(key)
 	if !it.Exists() {
 		return nil, nil
 	}
-	ks.use(it)
+	ks.Use(it)
 	var elements []string
-	buffer := &ks.e.scratch.strings
+	buffer := &ks.scratch.strings
 	switch c := collectionOf(it).(type) {
 	case *list:
 		elements = o.read(buffer, c.Len(), c.AppendRange)
@@ -91,7 +91,7 @@ func (db *DB) sort(ks *keyspace, key string, o SortOptions) ([]Value, error) {
 			return nil, err
 		}
 	}
-	return ks.project(results(db, &db.e.scratch.values, len(elements)), elements, o.Get), nil
+	return ks.project(results(db, &db.scratch().values, len(elements)), elements, o.Get), nil
 }
 
 // window returns which of a number of elements are wanted: n from an index.
@@ -131,8 +131,8 @@ type weighted struct {
 
 // arrange overwrites elements with the wanted ones in order. Equal numbers go
 // by the elements' bytes, and equal texts keep their order.
-func (ks *keyspace) arrange(elements []string, o SortOptions) (_ []string, err error) {
-	weights, by, direction := ks.e.scratch.weights.take(len(elements)), parsePattern(cmp.Or(o.By, "#")), 1
+func (ks *space) arrange(elements []string, o SortOptions) (_ []string, err error) {
+	weights, by, direction := ks.scratch.weights.take(len(elements)), parsePattern(cmp.Or(o.By, "#")), 1
 	for i, element := range elements {
 		v, w := ks.lookUp(&by, element), weighted{element: element, index: i}
 		switch {
@@ -167,7 +167,7 @@ func (ks *keyspace) arrange(elements []string, o SortOptions) (_ []string, err e
 }
 
 // project appends the values of the patterns for each element, or with none the elements.
-func (ks *keyspace) project(values []Value, elements, get []string) []Value {
+func (ks *space) project(values []Value, elements, get []string) []Value {
 	patterns := make([]sortPattern, len(get))
 	for i, text := range get {
 		patterns[i] = parsePattern(text)
@@ -199,7 +199,7 @@ func parsePattern(text string) (p sortPattern) {
 }
 
 // lookUp returns the value that a pattern names for an element. A key of another type counts as missing.
-func (ks *keyspace) lookUp(p *sortPattern, element string) Value {
+func (ks *space) lookUp(p *sortPattern, element string) Value {
 	if !p.starred {
 		if p.itself {
 			return Value{element, true}

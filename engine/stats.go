@@ -15,28 +15,12 @@ type Stats struct {
 	SweepsCutShort int64
 }
 
-func (s *Stats) recordSweep(t tally, took time.Duration) {
-	s.SweepTime += took
-	s.StaleShare = 0.95*s.StaleShare + 0.05*float64(t.stale)/float64(max(t.checked, 1))
-}
-
 // Stats returns the engine's counts.
 func (e *Engine) Stats() Stats {
-	tx := e.Begin()
-	defer tx.End()
-	return tx.Stats()
+	e.core.Lock()
+	defer e.core.Unlock()
+	return Stats(e.core.Stats())
 }
-
-// Stats is [Engine.Stats].
-func (tx *Tx) Stats() Stats {
-	if tx.e.sweeper.active() && tx.e.nextDue() > tx.e.now {
-		tx.e.stats.StaleShare = 0 // no cycle runs to let it fade, and nothing is stale
-	}
-	return tx.e.stats
-}
-
-// ResetStats sets the counts to zero.
-func (tx *Tx) ResetStats() { tx.e.stats = Stats{} }
 
 // A Census describes a database. It includes what has expired but is not yet reclaimed.
 type Census struct {
@@ -50,6 +34,5 @@ type Census struct {
 func (db *DB) Census() Census {
 	ks := db.lock()
 	defer db.unlock()
-	meanTTL := max(0, int64(ks.volatile.mean())-int64(ks.e.now))
-	return Census{ks.items.Len(), ks.volatile.count, ks.volatileHashes, meanTTL}
+	return Census(ks.Census())
 }

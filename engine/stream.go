@@ -5,6 +5,7 @@ import (
 
 	"github.com/tidwall/btree"
 
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 	"github.com/sellby-dev/sellby/engine/internal/stream"
 )
 
@@ -18,8 +19,8 @@ type streamValue struct {
 	dedup  *dedup // nil until it is used
 }
 
-func (*streamValue) kind() Type                 { return TypeStream }
-func (*streamValue) encoding(*Encodings) string { return "stream" }
+func (*streamValue) Tag() uint8                          { return TypeStream.tag() }
+func (*streamValue) encoding(*keyspace.Encodings) string { return "stream" }
 
 func (s *streamValue) size() int {
 	size := 160 + s.Size()
@@ -94,10 +95,10 @@ type entryList struct {
 
 // gather returns an empty list, which is the last one again if the handle lends.
 func (db *DB) gather() *entryList {
-	if !db.lending {
+	if !db.lends() {
 		return &entryList{db: db}
 	}
-	l := revive(&db.e.scratch.entries)
+	l := revive(&db.scratch().entries)
 	*l = entryList{db, l.entries[:0], l.fields[:0], l.batches[:0]}
 	return l
 }

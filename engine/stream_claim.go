@@ -29,7 +29,7 @@ func (db *DB) XClaim(key, group, consumer string, options XClaimOptions, ids ...
 	if g.LastID.Before(options.LastID) {
 		g.LastID = options.LastID
 	}
-	c, l := g.courierFor(ks, consumer), db.gather()
+	c, l := g.deliveriesTo(ks, consumer), db.gather()
 	for _, id := range ids {
 		c.claim(l, id, &options)
 	}
@@ -37,7 +37,7 @@ func (db *DB) XClaim(key, group, consumer string, options XClaimOptions, ids ...
 }
 
 // claim reports whether the entry is in the stream.
-func (c courier) claim(l *entryList, id StreamID, options *XClaimOptions) bool {
+func (c consumerCall) claim(l *entryList, id StreamID, options *XClaimOptions) bool {
 	e, exists := c.log.Find(id)
 	if !exists {
 		c.Ack(id)
@@ -94,7 +94,7 @@ func (db *DB) XAutoClaim(key, group, consumer string, options XAutoClaimOptions)
 	if err != nil {
 		return result, err
 	}
-	c, l := g.courierFor(ks, consumer), db.gather()
+	c, l := g.deliveriesTo(ks, consumer), db.gather()
 	count, each := cmp.Or(options.Count, 100), XClaimOptions{MinIdle: options.MinIdle, JustID: options.JustID}
 	d := g.Pending.Ceiling(options.From)
 	for seen := 0; d != nil && seen/10 < count && len(l.entries)+len(result.Deleted) < count; seen++ {

@@ -4,34 +4,35 @@ import (
 	"math"
 	"time"
 
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 	"github.com/sellby-dev/sellby/engine/internal/stream"
 )
 
-// A courier hands a group's entries to one consumer, for the length of a call.
-type courier struct {
+// A consumerCall hands a group's entries to one consumer, for the length of a call.
+type consumerCall struct {
 	keyedGroup
-	ks       *keyspace
+	ks       *space
 	consumer *stream.Consumer
 	now      int64
 }
 
-func (g keyedGroup) courierFor(ks *keyspace, consumer string) courier {
+func (g keyedGroup) deliveriesTo(ks *space, consumer string) consumerCall {
 	c, _ := g.join(ks, consumer)
-	c.Seen = int64(ks.e.now)
-	return courier{g, ks, c, c.Seen}
+	c.Seen = int64(ks.Now())
+	return consumerCall{g, ks, c, c.Seen}
 }
 
 // hand makes an entry pending for the consumer since a time.
-func (c courier) hand(id StreamID, since int64) *stream.Delivery {
+func (c consumerCall) hand(id StreamID, since int64) *stream.Delivery {
 	c.consumer.Active = c.now
 	c.pendingChanged(c.ks)
 	return c.Assign(id, c.consumer, since)
 }
 
 // pendingChanged lets those who wait to claim an entry look again.
-func (g keyedGroup) pendingChanged(ks *keyspace) {
+func (g keyedGroup) pendingChanged(ks *space) {
 	if g.Timed() {
-		ks.announce(ClassQuiet, "xpending", g.key)
+		ks.Announce(keyspace.ClassQuiet, "xpending", g.key)
 	}
 }
 
@@ -68,7 +69,7 @@ func (db *DB) XReadGroup(group, consumer string, options XReadGroupOptions, curs
 	}
 	l := db.gather()
 	for i, cursor := range cursors {
-		c, first, batch := groups[i].courierFor(ks, consumer), len(l.entries), StreamBatch{Key: cursor.Key}
+		c, first, batch := groups[i].deliveriesTo(ks, consumer), len(l.entries), StreamBatch{Key: cursor.Key}
 		if cursor.After != Undelivered {
 			options.Claim = false
 			c.redeliver(l, cursor.After, options.Count)
@@ -81,7 +82,7 @@ func (db *DB) XReadGroup(group, consumer string, options XReadGroupOptions, curs
 	return l.batches, nil
 }
 
-func (c courier) deliver(l *entryList, options XReadGroupOptions) (claimed []PendingEntry) {
+func (c consumerCall) deliver(l *entryList, options XReadGroupOptions) (claimed []PendingEntry) {
 	if options.Claim {
 		if claimed = c.claimStalest(l, options); len(claimed) > 0 && len(claimed) == options.Count {
 			return claimed
@@ -97,7 +98,7 @@ func (c courier) deliver(l *entryList, options XReadGroupOptions) (claimed []Pen
 	return claimed
 }
 
-func (c courier) claimStalest(l *entryList, options XReadGroupOptions) []PendingEntry {
+func (c consumerCall) claimStalest(l *entryList, options XReadGroupOptions) []PendingEntry {
 	claimed := []PendingEntry{}
 	for d := range c.Stalest() {
 		if !d.IdleFor(options.MinIdle, c.now) {
@@ -116,7 +117,7 @@ func (c courier) claimStalest(l *entryList, options XReadGroupOptions) []Pending
 	return claimed
 }
 
-func (c courier) redeliver(l *entryList, after StreamID, count int) {
+func (c consumerCall) redeliver(l *entryList, after StreamID, count int) {
 	first := len(l.entries)
 	for d := c.consumer.Pending.After(after); d != nil; d = c.consumer.Pending.After(d.ID) {
 		if e, ok := c.log.Find(d.ID); ok {
@@ -141,7 +142,7 @@ func (db *DB) XNextClaim(key, group string, minIdle time.Duration) (time.Time, e
 		return time.Time{}, err
 	}
 	for d := range g.Stalest() {
-		if !d.IdleFor(minIdle, int64(ks.e.now)) {
+		if !d.IdleFor(minIdle, int64(ks.Now())) {
 			return time.UnixMilli(d.Time).Add(minIdle), nil
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 	"github.com/sellby-dev/sellby/engine/internal/stream"
 )
 
@@ -21,7 +22,7 @@ type keyedGroup struct {
 	key string
 }
 
-// findGroup looks a group up with [keyspace.read] or [keyspace.write]. It, or its key, being missing is ErrNoGroup.
+// findGroup looks a group up with [space.read] or [space.write]. It, or its key, being missing is ErrNoGroup.
 func findGroup(lookup func(string, Type) (item, error), key, name string) (keyedGroup, error) {
 	it, err := lookup(key, TypeStream)
 	if it.Exists() {
@@ -34,9 +35,9 @@ func findGroup(lookup func(string, Type) (item, error), key, name string) (keyed
 }
 
 // join returns a consumer, which it makes if need be.
-func (g keyedGroup) join(ks *keyspace, name string) (c *stream.Consumer, created bool) {
-	if c, created = g.Join(name, int64(ks.e.now)); created {
-		ks.announce(ClassStream, "xgroup-createconsumer", g.key)
+func (g keyedGroup) join(ks *space, name string) (c *stream.Consumer, created bool) {
+	if c, created = g.Join(name, int64(ks.Now())); created {
+		ks.Announce(keyspace.ClassStream, "xgroup-createconsumer", g.key)
 	}
 	return c, created
 }
@@ -75,8 +76,8 @@ func (db *DB) XGroupCreate(key, group string, start GroupStart, makeStream bool)
 	s, err := existingStream(ks.write(key, TypeStream))
 	if err == ErrNoSuchKey && makeStream {
 		s = new(streamValue)
-		ks.create(key, "", s)
-		ks.notify(ClassQuiet, "mkstream", key)
+		ks.Create(key, "", s)
+		ks.Notify(keyspace.ClassQuiet, "mkstream", key)
 	} else if err != nil {
 		return err
 	}
@@ -86,7 +87,7 @@ func (db *DB) XGroupCreate(key, group string, start GroupStart, makeStream bool)
 	g := &stream.Group{Name: strings.Clone(group)}
 	s.position(g, start)
 	s.groups.Set(g.Name, g)
-	ks.announce(ClassStream, "xgroup-create", key)
+	ks.Announce(keyspace.ClassStream, "xgroup-create", key)
 	return nil
 }
 
@@ -99,13 +100,13 @@ func (db *DB) XGroupCheck(key, group string) error {
 }
 
 // manageGroup runs a subcommand of XGROUP, to which a missing key is ErrNoSuchKey.
-func manageGroup(db *DB, key, group string, manage func(*keyspace, keyedGroup)) error {
+func manageGroup(db *DB, key, group string, manage func(*space, keyedGroup)) error {
 	ks := db.lock()
 	defer db.unlock()
 	g, err := findGroup(ks.write, key, group)
 	if err == nil {
 		manage(ks, g)
-	} else if !ks.peek(key).Exists() {
+	} else if !ks.Peek(key).Exists() {
 		return ErrNoSuchKey
 	}
 	return err
@@ -117,17 +118,17 @@ func (db *DB) XGroupSetID(key, group string, start GroupStart) error {
 	if err := start.validate(); err != nil {
 		return err
 	}
-	return manageGroup(db, key, group, func(ks *keyspace, g keyedGroup) {
+	return manageGroup(db, key, group, func(ks *space, g keyedGroup) {
 		g.log.position(g.Group, start)
-		ks.announce(ClassStream, "xgroup-setid", key)
+		ks.Announce(keyspace.ClassStream, "xgroup-setid", key)
 	})
 }
 
 // XGroupDestroy removes a consumer group, and reports whether it existed.
 func (db *DB) XGroupDestroy(key, group string) (bool, error) {
-	err := manageGroup(db, key, group, func(ks *keyspace, g keyedGroup) {
+	err := manageGroup(db, key, group, func(ks *space, g keyedGroup) {
 		g.log.groups.Delete(group)
-		ks.announce(ClassStream, "xgroup-destroy", key)
+		ks.Announce(keyspace.ClassStream, "xgroup-destroy", key)
 	})
 	return err == nil, unlessNoGroup(err)
 }
@@ -142,17 +143,17 @@ func unlessNoGroup(err error) error {
 
 // XGroupCreateConsumer adds a consumer to a group, and reports whether it is new.
 func (db *DB) XGroupCreateConsumer(key, group, consumer string) (created bool, err error) {
-	err = manageGroup(db, key, group, func(ks *keyspace, g keyedGroup) { _, created = g.join(ks, consumer) })
+	err = manageGroup(db, key, group, func(ks *space, g keyedGroup) { _, created = g.join(ks, consumer) })
 	return created, err
 }
 
 // XGroupDelConsumer removes a consumer, and returns how many entries were pending for it. They no longer are.
 func (db *DB) XGroupDelConsumer(key, group, consumer string) (pending int, err error) {
-	err = manageGroup(db, key, group, func(ks *keyspace, g keyedGroup) {
+	err = manageGroup(db, key, group, func(ks *space, g keyedGroup) {
 		if c, ok := g.Consumers.Get(consumer); ok {
 			pending = c.Pending.Len()
 			g.Expel(c)
-			ks.announce(ClassStream, "xgroup-delconsumer", key)
+			ks.Announce(keyspace.ClassStream, "xgroup-delconsumer", key)
 		}
 	})
 	return pending, err

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/engine/frontend"
 )
 
 var jobField = engine.Pair{Name: "job", Value: "resize"}
@@ -85,7 +86,8 @@ func TestRepeatedMessageIsAddedAgainOnceItsWindowHasPassed(t *testing.T) {
 
 func TestCappedStreamAllocatesNothing(t *testing.T) {
 	e, _ := streamWithGroup(t, 0)
-	tx := e.Begin()
+	tx := frontend.NewTx(e)
+	tx.Begin()
 	defer tx.End()
 	db, options := tx.DB(0), engine.XAddOptions{Trim: engine.StreamTrim{By: engine.TrimMaxLen, MaxLen: 200, Approximate: true}}
 	assert.Zero(t, testing.AllocsPerRun(3, func() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 	"github.com/sellby-dev/sellby/engine/internal/stream"
 )
 
@@ -77,7 +78,7 @@ func (t *StreamTrim) validate() error {
 	return nil
 }
 
-func (s *streamValue) trim(ks *keyspace, key string, t *StreamTrim) int {
+func (s *streamValue) trim(ks *space, key string, t *StreamTrim) int {
 	cut := stream.Cut{MaxLen: t.MaxLen, WholeNodes: t.Approximate}
 	switch t.By {
 	case NoTrim:
@@ -88,7 +89,7 @@ func (s *streamValue) trim(ks *keyspace, key string, t *StreamTrim) int {
 	if t.Approximate {
 		cut.Limit = max(0, t.Limit)
 		if t.Limit == 0 {
-			cut.Limit = 100 * min(cmp.Or(ks.e.encodings.StreamNodeEntries, 100), 10_000)
+			cut.Limit = 100 * min(cmp.Or(ks.Encodings().StreamNodeEntries, 100), 10_000)
 		}
 	}
 	var release func(StreamID) bool
@@ -97,7 +98,7 @@ func (s *streamValue) trim(ks *keyspace, key string, t *StreamTrim) int {
 	}
 	removed := s.Trim(cut, release)
 	if removed > 0 {
-		ks.notify(ClassStream, "xtrim", key)
+		ks.Notify(keyspace.ClassStream, "xtrim", key)
 	}
 	return removed
 }
@@ -127,17 +128,17 @@ func (db *DB) XAdd(key string, options XAddOptions, fields ...Pair) (StreamID, e
 		return StreamID{}, ErrNotFound
 	case s == nil:
 		s = new(streamValue)
-		ks.create(key, "", s)
+		ks.Create(key, "", s)
 	}
 	if options.Producer != "" {
 		if options.Message == "" {
 			options.Message = fingerprint(fields)
 		}
-		if id, ok := s.deduplicating(ks.e.now).repeat(options.Producer, options.Message); ok {
+		if id, ok := s.deduplicating(ks.Now()).repeat(options.Producer, options.Message); ok {
 			return id, nil
 		}
 	}
-	id, err := options.ID.after(s.LastID, ks.e.now)
+	id, err := options.ID.after(s.LastID, ks.Now())
 	if err != nil {
 		return StreamID{}, err
 	}
@@ -145,11 +146,11 @@ func (db *DB) XAdd(key string, options XAddOptions, fields ...Pair) (StreamID, e
 	for _, f := range fields {
 		packed = append(packed, stream.Field(f))
 	}
-	s.Append(id, packed, stream.NodeLimits{Entries: ks.e.encodings.StreamNodeEntries, Bytes: ks.e.encodings.StreamNodeBytes})
+	s.Append(id, packed, stream.NodeLimits{Entries: ks.Encodings().StreamNodeEntries, Bytes: ks.Encodings().StreamNodeBytes})
 	if options.Producer != "" {
 		s.dedup.record(options.Producer, options.Message, id)
 	}
-	ks.notify(ClassStream, "xadd", key)
+	ks.Notify(keyspace.ClassStream, "xadd", key)
 	s.trim(ks, key, &options.Trim)
 	return id, nil
 }
@@ -223,7 +224,7 @@ func (s *streamValue) delete(id StreamID, policy RefPolicy) EntryOutcome {
 }
 
 // deleteEntries calls remove for each ID, unless the stream is nil, and announces any loss.
-func (s *streamValue) deleteEntries(ks *keyspace, key string, ids []StreamID, remove func(StreamID) EntryOutcome) []EntryOutcome {
+func (s *streamValue) deleteEntries(ks *space, key string, ids []StreamID, remove func(StreamID) EntryOutcome) []EntryOutcome {
 	if s == nil {
 		return slices.Repeat([]EntryOutcome{EntryMissing}, len(ids))
 	}
@@ -232,7 +233,7 @@ func (s *streamValue) deleteEntries(ks *keyspace, key string, ids []StreamID, re
 		outcomes[i] = remove(id)
 	}
 	if s.Len() < before {
-		ks.notify(ClassStream, "xdel", key)
+		ks.Notify(keyspace.ClassStream, "xdel", key)
 	}
 	return outcomes
 }
@@ -264,6 +265,6 @@ func (db *DB) XSetID(key string, last StreamID, options XSetIDOptions) error {
 		s.Added = *added
 	}
 	s.LastID, s.MaxDeleted = last, cmp.Or(options.MaxDeleted, s.MaxDeleted)
-	ks.announce(ClassStream, "xsetid", key)
+	ks.Announce(keyspace.ClassStream, "xsetid", key)
 	return nil
 }

@@ -1,5 +1,7 @@
 package engine
 
+import "github.com/sellby-dev/sellby/engine/internal/keyspace"
+
 // ErrOffsetOutOfRange is the error of a negative offset into a string.
 const ErrOffsetOutOfRange Error = "ERR offset is out of range"
 
@@ -14,19 +16,15 @@ func (db *DB) Get(key string) (string, error) {
 	return db.stringValue(it), nil
 }
 
-// LongString is the length from which the result of [DB.Get] and its like shares the key's
-// memory. It stays valid for good, even in a [Tx]: changing the key in place copies it first.
-const LongString = 128 << 10
-
 func (db *DB) stringValue(it item) string {
-	if value := it.Value(); len(value) < LongString {
+	if value := it.Value(); len(value) < keyspace.LongString {
 		return db.result(value)
 	}
 	return it.Snapshot()
 }
 
 // readString is read for commands to which a missing key is ErrNotFound.
-func (ks *keyspace) readString(key string) (item, error) {
+func (ks *space) readString(key string) (item, error) {
 	it, err := ks.read(key, TypeString)
 	if !it.Exists() {
 		return it, orNotFound(err)
@@ -35,7 +33,7 @@ func (ks *keyspace) readString(key string) (item, error) {
 }
 
 // text returns a key's value for a command that reads. A missing key is the empty string.
-func (ks *keyspace) text(key string) (string, error) {
+func (ks *space) text(key string) (string, error) {
 	it, err := ks.read(key, TypeString)
 	return textOf(it), err
 }
@@ -48,7 +46,7 @@ func (db *DB) GetEx(key string, expiry Expiry) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	d, err := expiry.positiveDeadline(ks.e.now)
+	d, err := expiry.positiveDeadline(ks.Now())
 	if err != nil {
 		return "", err
 	}
@@ -66,7 +64,7 @@ func (db *DB) GetDel(key string) (string, error) {
 		return "", err
 	}
 	value := db.stringValue(it)
-	ks.delete(it, CauseDeleted)
+	ks.Delete(it, keyspace.CauseDeleted)
 	return value, nil
 }
 
@@ -74,7 +72,7 @@ func (db *DB) GetDel(key string) (string, error) {
 func (db *DB) MGet(keys ...string) []Value {
 	ks := db.lock()
 	defer db.unlock()
-	values := results(db, &db.e.scratch.values, len(keys))
+	values := results(db, &db.scratch().values, len(keys))
 	for _, key := range keys {
 		var v Value
 		if it, _ := ks.read(key, TypeString); it.Exists() {
@@ -146,28 +144,28 @@ func (db *DB) SetRange(key string, offset int, text string) (int, error) {
 	return ks.patch(it, key, offset, text, "setrange")
 }
 
-func (ks *keyspace) patch(it item, key string, offset int, text, event string) (int, error) {
+func (ks *space) patch(it item, key string, offset int, text, event string) (int, error) {
 	if offset > MaxValueSize-len(text) {
 		return 0, ErrTooLong
 	}
 	value := ks.extend(it, key, offset+len(text))
 	copy(value[offset:], text)
-	ks.notify(ClassString, event, key)
+	ks.Notify(keyspace.ClassString, event, key)
 	return len(value), nil
 }
 
 // extend returns a string's bytes to change in place, at least length of them. It creates a missing key.
-func (ks *keyspace) extend(it item, key string, length int) []byte {
+func (ks *space) extend(it item, key string, length int) []byte {
 	if !it.Exists() {
-		it = ks.create(key, "", nil)
+		it = ks.Create(key, "", nil)
 	}
 	return it.Extend(length)
 }
 
 // update gives a string a new value and keeps its TTL. It creates a missing key.
-func (ks *keyspace) update(it item, key, text string) item {
+func (ks *space) update(it item, key, text string) item {
 	if !it.Exists() {
-		return ks.create(key, text, nil)
+		return ks.Create(key, text, nil)
 	}
 	it.SetValue(text)
 	return it

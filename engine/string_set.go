@@ -1,5 +1,7 @@
 package engine
 
+import "github.com/sellby-dev/sellby/engine/internal/keyspace"
+
 // Set makes a key hold a string, whatever it held. By default it clears the TTL.
 // An expiry of zero or less is [ErrInvalidExpiry].
 func (db *DB) Set(key, value string, expiry Expiry) error {
@@ -15,7 +17,7 @@ func (db *DB) SetIf(key, value string, expiry Expiry, guard Guard) (bool, error)
 	if err != nil {
 		return false, err
 	}
-	return ks.setIf(ks.peek(key), key, value, expiry, d, guard)
+	return ks.setIf(ks.Peek(key), key, value, expiry, d, guard)
 }
 
 // GetSet is [DB.SetIf] that returns the key's former string, whether or not the guard held.
@@ -39,41 +41,40 @@ func (db *DB) GetSet(key, value string, expiry Expiry, guard Guard) (Value, erro
 }
 
 // checkString vets a value and resolves its expiry.
-func (ks *keyspace) checkString(value string, expiry Expiry) (deadline, error) {
+func (ks *space) checkString(value string, expiry Expiry) (deadline, error) {
 	if len(value) > MaxValueSize {
 		return 0, ErrTooLong
 	}
-	return expiry.positiveDeadline(ks.e.now)
+	return expiry.positiveDeadline(ks.Now())
 }
 
-func (ks *keyspace) setIf(old item, key, value string, expiry Expiry, d deadline, guard Guard) (bool, error) {
+func (ks *space) setIf(old item, key, value string, expiry Expiry, d deadline, guard Guard) (bool, error) {
 	if !guard.always() {
 		if guard.readsValue() && old.Exists() && guard.admits(true) {
-			ks.inspect(key) // Redis counts the comparison as a read
+			ks.Inspect(key) // Redis counts the comparison as a read
 		}
 		if ok, err := guard.holds(old); !ok {
 			return false, err
 		}
 	}
-	if d <= ks.e.now {
-		ks.storeOverdue(old, key, d)
+	if d <= ks.Now() {
+		ks.StoreOverdue(old, key, d)
 		return true, nil
 	}
 	ks.putString(old, key, value, expiry, d)
-	ks.notify(ClassString, "set", key)
+	ks.Notify(keyspace.ClassString, "set", key)
 	if d != never {
-		ks.notify(ClassGeneric, "expire", key)
+		ks.Notify(keyspace.ClassGeneric, "expire", key)
 	}
 	return true, nil
 }
 
 // putString is put for an expiry that resolves to d.
-func (ks *keyspace) putString(old item, key, value string, expiry Expiry, d deadline) {
+func (ks *space) putString(old item, key, value string, expiry Expiry, d deadline) {
 	if expiry.kind == kept && old.Exists() {
-		setBy := old.Meta().Origin
-		ks.put(old, key, value, nil, deadlineOf(old)).Meta().Origin = setBy
+		ks.PutKeepingTTL(old, key, value)
 	} else {
-		ks.put(old, key, value, nil, d)
+		ks.Put(old, key, value, nil, d)
 	}
 }
 
@@ -82,7 +83,7 @@ func (ks *keyspace) putString(old item, key, value string, expiry Expiry, d dead
 func (db *DB) MSet(expiry Expiry, guard Guard, pairs ...Pair) (bool, error) {
 	ks := db.lock()
 	defer db.unlock()
-	d, err := expiry.positiveDeadline(ks.e.now)
+	d, err := expiry.positiveDeadline(ks.Now())
 	if err != nil {
 		return false, err
 	}
@@ -91,20 +92,20 @@ func (db *DB) MSet(expiry Expiry, guard Guard, pairs ...Pair) (bool, error) {
 			return false, ErrTooLong
 		}
 		if !guard.always() {
-			if ok, err := guard.holds(ks.peek(p.Name)); !ok {
+			if ok, err := guard.holds(ks.Peek(p.Name)); !ok {
 				return false, err
 			}
 		}
 	}
 	// Unlike SET, Redis's MSETEX announces the TTL first, and stores a key whose deadline has passed.
 	for _, p := range pairs {
-		ks.putString(ks.peek(p.Name), p.Name, p.Value, expiry, d)
+		ks.putString(ks.Peek(p.Name), p.Name, p.Value, expiry, d)
 		if d != never {
-			ks.notify(ClassGeneric, "expire", p.Name)
+			ks.Notify(keyspace.ClassGeneric, "expire", p.Name)
 		}
-		ks.notify(ClassString, "set", p.Name)
-		if d <= ks.e.now {
-			ks.peek(p.Name)
+		ks.Notify(keyspace.ClassString, "set", p.Name)
+		if d <= ks.Now() {
+			ks.Peek(p.Name)
 		}
 	}
 	return true, nil
@@ -114,7 +115,7 @@ func (db *DB) MSet(expiry Expiry, guard Guard, pairs ...Pair) (bool, error) {
 func (db *DB) DelIf(key string, guard Guard) (bool, error) {
 	ks := db.lock()
 	defer db.unlock()
-	it := ks.inspect(key)
+	it := ks.Inspect(key)
 	if !it.Exists() {
 		return false, nil
 	}
@@ -123,7 +124,7 @@ func (db *DB) DelIf(key string, guard Guard) (bool, error) {
 	}
 	ok, err := guard.holds(it)
 	if ok {
-		ks.delete(it, CauseDeleted)
+		ks.Delete(it, keyspace.CauseDeleted)
 	}
 	return ok, err
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 )
 
 // The errors that end a [Subscription].
@@ -31,9 +33,9 @@ func (x Expiration) size() int { return expirationOverhead + len(x.Key) + len(x.
 // has stopped for some seconds or lags by more than the engine has held, gets what was queued, then [ErrOverrun].
 type Subscription struct {
 	e       *Engine
-	backlog Backlog
+	backlog keyspace.Backlog
 
-	mu      sync.Mutex
+	mu      sync.Mutex // guards the rest, and is taken under the engine's lock or alone
 	queue   []Expiration
 	bytes   int
 	err     error
@@ -43,14 +45,15 @@ type Subscription struct {
 // Expirations subscribes to what expires from now on. When [Engine.Advance]
 // returns, everything that it expired is queued, in deadline order.
 func (e *Engine) Expirations() *Subscription {
-	e.lock()
-	defer e.unlock()
+	e.core.Lock()
+	defer e.core.Unlock()
 	s := &Subscription{e: e}
 	s.backlog.Stalled = func() { s.end(ErrOverrun) }
-	if e.closed {
+	if e.core.Closed() {
 		s.end(ErrClosed)
 	} else {
 		e.subscriptions = append(e.subscriptions, s)
+		e.core.Listen(listener{s})
 	}
 	return s
 }
@@ -98,8 +101,13 @@ func (s *Subscription) Drain() ([]Expiration, error) {
 
 // Close ends the subscription. What is queued can still be read.
 func (s *Subscription) Close() {
-	s.e.lock()
-	defer s.e.unlock()
+	s.e.core.Lock()
+	defer s.e.core.Unlock()
+	s.detach()
+}
+
+func (s *Subscription) detach() {
+	s.e.core.StopListening(listener{s})
 	s.e.subscriptions = slices.DeleteFunc(s.e.subscriptions, func(other *Subscription) bool { return other == s })
 	s.end(ErrClosed)
 }
@@ -119,7 +127,7 @@ func (s *Subscription) add(x Expiration) {
 	defer s.mu.Unlock()
 	switch {
 	case s.err != nil:
-	case !s.backlog.Add(&s.e.tx, x.size()):
+	case !s.backlog.Add(s.e.core, x.size()):
 		s.err = ErrOverrun
 		s.backlog.Read(0)
 	default:
@@ -135,8 +143,9 @@ func (s *Subscription) wake() {
 	}
 }
 
-func (ks *keyspace) publishExpiration(key string, field Value, d deadline) {
-	for _, s := range ks.e.subscriptions {
-		s.add(Expiration{ks.index, strings.Clone(key), Value{strings.Clone(field.Text), field.Exists}, time.UnixMilli(int64(d))})
-	}
+// A listener keeps the core's callback out of the methods that users see.
+type listener struct{ *Subscription }
+
+func (l listener) Expired(x keyspace.Expiry) {
+	l.add(Expiration{x.DB, strings.Clone(x.Key), Value{strings.Clone(x.Field), x.OfField}, time.UnixMilli(int64(x.Deadline))})
 }

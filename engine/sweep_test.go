@@ -3,7 +3,6 @@ package engine
 import (
 	"fmt"
 	"strconv"
-	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -60,47 +59,4 @@ func TestWithoutASweepOnlyCountsShowWhatExpired(t *testing.T) {
 		assert.Empty(t, db.Keys("*"))
 		assert.Zero(t, db.Len())
 	}, SweepOff)
-}
-
-// countCycles counts the runs of an engine's real timer.
-func countCycles(e *Engine) *atomic.Int64 {
-	cycles := new(atomic.Int64)
-	e.sweeper.timer = time.AfterFunc(time.Hour, func() {
-		cycles.Add(1)
-		e.cycle()
-	})
-	e.sweeper.stop()
-	return cycles
-}
-
-func TestNoTimerRunsWhileNothingIsDue(t *testing.T) {
-	underSweeps(t, func(t *testing.T, e *Engine) {
-		const day = 24 * time.Hour
-		db, cycles := e.DB(0), countCycles(e)
-		cyclesIn := func(d time.Duration) int {
-			cycles.Store(0)
-			time.Sleep(d)
-			synctest.Wait()
-			return int(cycles.Load())
-		}
-
-		require.NoError(t, db.Set("kept", "v", NoExpiry))
-		assert.Zero(t, cyclesIn(day), "with no deadline")
-
-		require.NoError(t, db.Set("k", "v", In(30*day)))
-		assert.Zero(t, cyclesIn(29*day), "before the deadline")
-		assert.Equal(t, 1, cyclesIn(2*day), "at the deadline")
-		assert.Zero(t, cyclesIn(day), "after the deadline")
-
-		require.NoError(t, db.Set("k", "v", In(time.Second)))
-		db.Persist("k")
-		assert.LessOrEqual(t, cyclesIn(day), 1, "for a deadline that was removed")
-
-		require.NoError(t, db.Set("k", "v", In(time.Second)))
-		e.Freeze()
-		assert.Zero(t, cyclesIn(day), "on a frozen clock")
-		e.Resume()
-		e.Close()
-		assert.Zero(t, cyclesIn(day), "once closed")
-	}, SweepSampled, SweepOrdered, SweepRedis)
 }

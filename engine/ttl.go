@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"time"
+
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 )
 
 // Rounding is how a key's TTL is given in whole seconds.
@@ -108,12 +110,9 @@ func (t TTL) String() string {
 func (db *DB) TTL(key string) TTL {
 	ks := db.lock()
 	defer db.unlock()
-	return ks.ttl(ks.inspect(key))
-}
-
-func (ks *keyspace) ttl(it item) TTL {
+	it := ks.Inspect(key)
 	if !it.Exists() {
 		return TTL{}
 	}
-	return newTTL(deadlineOf(it), ks.e.now, ks.e.config.Rounding, RoundNearest)
+	return newTTL(keyspace.DeadlineOf(it), ks.Now(), db.engine().config.Rounding, RoundNearest)
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 )
 
 // A Type is the kind of value that a key holds.
@@ -48,4 +50,13 @@ func parseName[T ~uint8](what string, names []string, name string) (T, error) {
 // tag is the type as the table keeps it, where a plain value has the tag 0.
 func (t Type) tag() uint8 { return uint8(t - TypeString) }
 
-func typeOf(it item) Type { return Type(it.Kind()) + TypeString }
+func typeOfTag(tag uint8) Type { return Type(tag) + TypeString }
+
+func typeOf(it item) Type { return typeOfTag(it.Kind()) }
+
+func (t Type) class() keyspace.Class {
+	return [...]keyspace.Class{
+		TypeString: keyspace.ClassString, TypeHash: keyspace.ClassHash, TypeList: keyspace.ClassList,
+		TypeSet: keyspace.ClassSet, TypeSortedSet: keyspace.ClassSortedSet, TypeStream: keyspace.ClassStream,
+	}[t]
+}

@@ -3,6 +3,8 @@ package engine
 import (
 	"fmt"
 	"time"
+
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 )
 
 // A Cause is what removed a key or a field, or its TTL.
@@ -10,17 +12,17 @@ type Cause uint8
 
 // The causes. The last two remove only the TTL.
 const (
-	CauseUnknown       Cause = iota // the history holds nothing
-	CauseExpired                    // a command found it past its deadline
-	CauseSwept                      // the sweep found it past its deadline
-	CauseDeleted                    // by DEL or its like, or by a deadline in the past
-	CauseEmptied                    // its last element was removed
-	CauseFieldsExpired              // its last field expired
-	CauseRenamed                    // it has another name now
-	CauseMoved                      // it is in another database now
-	CauseFlushed                    // with its whole database
-	CauseOverwritten                // a new value without a TTL replaced it
-	CausePersisted                  // by PERSIST or its like
+	CauseUnknown       = Cause(keyspace.CauseUnknown)       // the history holds nothing
+	CauseExpired       = Cause(keyspace.CauseExpired)       // a command found it past its deadline
+	CauseSwept         = Cause(keyspace.CauseSwept)         // the sweep found it past its deadline
+	CauseDeleted       = Cause(keyspace.CauseDeleted)       // by DEL or its like, or by a deadline in the past
+	CauseEmptied       = Cause(keyspace.CauseEmptied)       // its last element was removed
+	CauseFieldsExpired = Cause(keyspace.CauseFieldsExpired) // its last field expired
+	CauseRenamed       = Cause(keyspace.CauseRenamed)       // it has another name now
+	CauseMoved         = Cause(keyspace.CauseMoved)         // it is in another database now
+	CauseFlushed       = Cause(keyspace.CauseFlushed)       // with its whole database
+	CauseOverwritten   = Cause(keyspace.CauseOverwritten)   // a new value without a TTL replaced it
+	CausePersisted     = Cause(keyspace.CausePersisted)     // by PERSIST or its like
 )
 
 // String returns a name for programs, such as "expired_by_sweep".
@@ -100,42 +102,19 @@ func (r Removal) String() string {
 func (db *DB) Why(key string) Removal {
 	ks := db.lock()
 	defer db.unlock()
-	ks.peek(key)
-	return ks.why(key, func(r record, _ []byte) bool { return !r.isField })
+	return removalOf(ks.Why(key))
 }
 
 // WhyField is [DB.Why] for a field. If the whole key went later than the field, it tells of that.
 func (db *DB) WhyField(key, field string) Removal {
 	ks := db.lock()
 	defer db.unlock()
-	if it := ks.peek(key); it.Exists() && typeOf(it) == TypeHash {
-		ks.liveHash(it, field)
-	}
-	return ks.why(key, func(r record, name []byte) bool {
-		switch r.cause {
-		case CauseEmptied, CauseFieldsExpired, CausePersisted:
-			if !r.isField {
-				return false
-			}
-		default:
-		}
-		return !r.isField || string(name) == field
-	})
+	return removalOf(ks.WhyField(key, field))
 }
 
-func (ks *keyspace) why(key string, accept func(record, []byte) bool) Removal {
-	r, found := ks.e.history.latest(ks.id, key, accept)
-	if r == nil {
-		return Removal{}
+func removalOf(r keyspace.Removal) Removal {
+	return Removal{
+		Cause: Cause(r.Cause), At: r.At, Age: r.Age, By: Origin(r.By), OfField: r.OfField,
+		Deadline: r.Deadline, TTLSetBy: Origin(r.TTLSetBy), Since: r.Since,
 	}
-	at := time.UnixMilli(int64(r.at))
-	age := time.UnixMilli(int64(ks.e.now)).Sub(at)
-	if !found {
-		return Removal{Since: at, Age: age}
-	}
-	removal := Removal{Cause: r.cause, At: at, Age: age, By: r.by.export(), OfField: r.isField}
-	if r.deadline != never {
-		removal.Deadline, removal.TTLSetBy = time.UnixMilli(int64(r.deadline)), unpackOrigin(r.ttlSetBy).export()
-	}
-	return removal
 }

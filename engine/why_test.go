@@ -1,7 +1,6 @@
 package engine_test
 
 import (
-	"strconv"
 	"testing"
 	"time"
 
@@ -88,18 +87,5 @@ func TestWhyTellsOfADeadlineInThePast(t *testing.T) {
 		db := engine.NewChecked(t, engine.Config{Frozen: true, Start: time.Unix(1000, 0)}).DB(0)
 		write(db)
 		assert.Equal(t, "deleted 0s ago by the Go API, which gave it a deadline 1m0s in the past", db.WhyField("k", "f").String(), name)
-	}
-}
-
-func TestWhyBlamesNoOtherCommandWhenThereAreTooMany(t *testing.T) {
-	e := engine.NewChecked(t, engine.Config{})
-	for i := range 1100 {
-		name := "COMMAND" + strconv.Itoa(i)
-		tx := e.Begin()
-		tx.SetOrigin(engine.NewOperation(name), 7)
-		require.NoError(t, tx.DB(0).Set("k", "v", engine.In(time.Hour)))
-		tx.End()
-		e.DB(0).Del("k")
-		require.Contains(t, []engine.Origin{{Command: name, Client: 7}, {Command: "UNKNOWN", Client: 7}}, e.DB(0).Why("k").TTLSetBy)
 	}
 }

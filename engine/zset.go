@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 	"github.com/sellby-dev/sellby/engine/internal/zset"
 )
 
@@ -29,16 +30,19 @@ const (
 
 type sortedSet struct{ zset.Set }
 
-func (*sortedSet) kind() Type          { return TypeSortedSet }
+func (*sortedSet) Tag() uint8          { return TypeSortedSet.tag() }
 func (z *sortedSet) clone() collection { return &sortedSet{z.Clone()} }
 func (z *sortedSet) size() int         { return 48 + z.Size() }
 
-func (z *sortedSet) encoding(*Encodings) string {
+func (z *sortedSet) encoding(*keyspace.Encodings) string {
 	if z.Packed() {
 		return "listpack"
 	}
 	return "skiplist"
 }
+
+// PrefetchMembers implements [keyspace.MemberPrefetcher].
+func (z *sortedSet) PrefetchMembers(members []string, scores []float64) { z.Prefetch(members, scores) }
 
 // appendRange appends the n members from a rank.
 func (z *sortedSet) appendRange(dst []string, rank, n int) []string {
@@ -48,15 +52,15 @@ func (z *sortedSet) appendRange(dst []string, rank, n int) []string {
 	return dst
 }
 
-func (ks *keyspace) sortedLimits() zset.Limits {
-	return zset.Limits{Entries: ks.e.encodings.SortedSetEntries, Member: ks.e.encodings.SortedSetValue}
+func (ks *space) sortedLimits() zset.Limits {
+	return zset.Limits{Entries: ks.Encodings().SortedSetEntries, Member: ks.Encodings().SortedSetValue}
 }
 
 // noMembers stands for a missing key, and is never changed.
 var noMembers sortedSet
 
 // readSorted returns a sorted set for reading. That of a missing or wrong key is empty.
-func (ks *keyspace) readSorted(key string) (*sortedSet, error) {
+func (ks *space) readSorted(key string) (*sortedSet, error) {
 	z, err := reading[*sortedSet](ks, key)
 	if z == nil {
 		z = &noMembers
@@ -68,7 +72,7 @@ func (db *DB) scored(e zset.Entry) Scored { return Scored{db.result(e.Member), e
 
 // scoredRange returns the members with some ranks, in an order.
 func (db *DB) scoredRange(z *sortedSet, from, to int, order Order) []Scored {
-	members := results(db, &db.e.scratch.scored, to-from)
+	members := results(db, &db.scratch().scored, to-from)
 	for e := range z.Range(from, to) {
 		members = append(members, db.scored(e))
 	}
@@ -105,7 +109,7 @@ func (db *DB) ZMScore(key string, members ...string) ([]Score, error) {
 	if err != nil {
 		return nil, err
 	}
-	scores := results(db, &db.e.scratch.scores, len(members))
+	scores := results(db, &db.scratch().scores, len(members))
 	for _, member := range members {
 		p, ok := z.Find(member)
 		scores = append(scores, Score{p.Score, ok})
@@ -133,7 +137,7 @@ func (db *DB) ZScan(key string, cursor uint64, options ScanOptions) (members []S
 	ks := db.lock()
 	defer db.unlock()
 	z, err := ks.readSorted(key)
-	members = results(db, &db.e.scratch.scored, min(z.Len(), options.count()))
+	members = results(db, &db.scratch().scored, min(z.Len(), options.count()))
 	next = z.Scan(cursor, options.count(), func(e zset.Entry) {
 		if options.matches(e.Member) {
 			members = append(members, db.scored(e))
@@ -151,7 +155,7 @@ func (db *DB) ZRandMember(key string, count int) ([]Scored, error) {
 	if err != nil {
 		return nil, err
 	}
-	return draw(ks.e.rng, count, z.Len(), z.Packed(),
-		func() Scored { return db.scored(z.At(ks.e.rng.IntN(z.Len()))) },
+	return draw(ks.Rand(), count, z.Len(), z.Packed(),
+		func() Scored { return db.scored(z.At(ks.Rand().IntN(z.Len()))) },
 		func() []Scored { return db.scoredRange(z, 0, z.Len(), Ascending) })
 }

@@ -85,7 +85,7 @@ func (db *DB) combineSorted(operation scoredOperation, w Weighting, keys []strin
 	defer db.unlock()
 	entries, err := ks.applyToSorted(operation, w, keys)
 	zset.Sort(entries)
-	members := results(db, &db.e.scratch.scored, len(entries))
+	members := results(db, &db.scratch().scored, len(entries))
 	for _, e := range entries {
 		members = append(members, db.scored(e))
 	}
@@ -102,12 +102,12 @@ func (db *DB) storeCombined(to string, operation scoredOperation, w Weighting, k
 	return ks.storeSorted(to, entries, event), nil
 }
 
-func (ks *keyspace) applyToSorted(operation scoredOperation, w Weighting, keys []string) ([]zset.Entry, error) {
+func (ks *space) applyToSorted(operation scoredOperation, w Weighting, keys []string) ([]zset.Entry, error) {
 	operands, err := ks.operands(w, keys)
 	if len(operands) == 0 {
 		return nil, err
 	}
-	return operation(&ks.e.scratch.ranked, operands, w.Aggregate), nil
+	return operation(&ks.scratch.ranked, operands, w.Aggregate), nil
 }
 
 // A scorer is a sorted set, or a plain set seen as one.
@@ -137,7 +137,7 @@ type operand struct {
 	weight float64
 }
 
-func (ks *keyspace) operands(w Weighting, keys []string) ([]operand, error) {
+func (ks *space) operands(w Weighting, keys []string) ([]operand, error) {
 	switch {
 	case len(w.Weights) != 0 && len(w.Weights) != len(keys):
 		return nil, ErrSyntax
@@ -150,11 +150,11 @@ func (ks *keyspace) operands(w Weighting, keys []string) ([]operand, error) {
 		if len(w.Weights) > 0 {
 			operands[i].weight = w.Weights[i]
 		}
-		it := ks.inspect(key)
+		it := ks.Inspect(key)
 		if !it.Exists() {
 			continue
 		}
-		switch ks.use(it); c := collectionOf(it).(type) {
+		switch ks.Use(it); c := collectionOf(it).(type) {
 		case *sortedSet:
 			operands[i].scorer = c
 		case *set:

@@ -126,7 +126,7 @@ func (z *sortedSet) belowMember(b LexBound, orEqual bool) int {
 }
 
 // readRange returns a sorted set and the ranks of a range in it, which are none after an error.
-func (ks *keyspace) readRange(key string, r *Range) (z *sortedSet, from, to int, err error) {
+func (ks *space) readRange(key string, r *Range) (z *sortedSet, from, to int, err error) {
 	if z, err = ks.readSorted(key); err == nil {
 		from, to, err = r.ranks(z)
 	}
@@ -165,7 +165,7 @@ func (db *DB) ZRangeStore(target, key string, r Range) (int, error) {
 	return ks.storeSorted(target, entries, "zrangestore"), nil
 }
 
-func (ks *keyspace) storeSorted(key string, entries []zset.Entry, event string) int {
+func (ks *space) storeSorted(key string, entries []zset.Entry, event string) int {
 	ks.store(key, &sortedSet{zset.Of(entries, ks.sortedLimits())}, event)
 	return len(entries)
 }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 )
 
 // leaderboard returns a database whose key "z" has n members, each with its rank as its score.
@@ -109,14 +111,15 @@ func TestPrefetchMembersTakesAnyKeyAndMembers(t *testing.T) {
 	db, members := leaderboard(t, 20000)
 	_, _ = db.SAdd("set", "a")
 	names, scores := []string{"missing"}, []float64{math.Inf(-1), math.Inf(1)}
-	for _, m := range members[:2*PrefetchBatch] {
+	for _, m := range members[:2*keyspace.PrefetchBatch] {
 		names, scores = append(names, m.Member), append(scores, m.Score*100)
 	}
-	tx := db.e.Begin()
+	tx := db.engine().core
+	tx.Lock()
 	for _, key := range []string{"z", "set", "missing"} {
 		tx.PrefetchMembers(0, key, names, scores)
 	}
-	tx.End()
+	tx.Unlock()
 	all, _ := db.ZRange("z", ByRank(0, -1))
 	assert.Equal(t, members, all)
 }

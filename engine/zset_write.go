@@ -59,7 +59,7 @@ func (z *sortedSet) put(e zset.Entry, c Condition, increment bool, limits zset.L
 }
 
 // scoring returns a sorted set for putting members in. A missing key is made, or is nil if nothing would be added.
-func (ks *keyspace) scoring(key string, c Condition, members ...Scored) (*sortedSet, item, error) {
+func (ks *space) scoring(key string, c Condition, members ...Scored) (*sortedSet, item, error) {
 	switch err := c.ValidateForScores(); {
 	case err != nil:
 		return nil, item{}, err
@@ -176,7 +176,7 @@ func (db *DB) ZMPop(order Order, count int, keys ...string) (key string, members
 	return "", nil, ErrNotFound
 }
 
-func (db *DB) popScored(ks *keyspace, z *sortedSet, it item, order Order, count int) []Scored {
+func (db *DB) popScored(ks *space, z *sortedSet, it item, order Order, count int) []Scored {
 	if count == 0 {
 		return nil
 	}
@@ -185,7 +185,7 @@ func (db *DB) popScored(ks *keyspace, z *sortedSet, it item, order Order, count 
 		from, event = z.Len()-count, "zpopmax"
 	}
 	members := db.scoredRange(z, from, from+count, order)
-	if db.lending { // what is lent would be overwritten by the members that stay
+	if db.lends() { // what is lent would be overwritten by the members that stay
 		for i := range members {
 			members[i].Member = strings.Clone(members[i].Member)
 		}

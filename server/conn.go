@@ -1,134 +1,192 @@
 package server
 
 import (
-	"crypto/tls"
 	"errors"
-	"io"
-	"log/slog"
 	"net"
-	"os"
-	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/sellby-dev/sellby/server/internal/command"
-	"github.com/sellby-dev/sellby/server/internal/pipe"
+	"github.com/sellby-dev/sellby/server/internal/session"
 	"github.com/sellby-dev/sellby/server/resp"
 )
 
-// A transport is what a connection can do beyond [net.Conn].
+// A transport carries a connection's bytes. None of its methods waits.
 type transport interface {
-	io.Reader
-	// TryWrite writes as much as it can without waiting. With more, it may hold the end back for the next write.
-	TryWrite(p []byte, more bool) int
-	// PeerClosed reports whether the other end is known to be closed.
-	PeerClosed() bool
-	// Dwell says that the reader may not pause for a while.
-	Dwell()
+	// TryRead returns 0 and no error if nothing has arrived.
+	TryRead(p []byte) (int, error)
+	// Unread returns the number of bytes that have arrived.
+	Unread() int
+	// TryWrite writes what it can. If that is not all, the connection gets a turn when there is room.
+	TryWrite(p []byte) (int, error)
+	// Left reports whether the client is known to have closed its end.
+	Left() bool
+	SetKeepAlive(idle time.Duration)
+	// CloseWrite lets the client read to the end of what was written.
+	CloseWrite()
+	// Close still delivers what was written, and Abort need not.
+	Close()
+	Abort()
 }
 
-// opaque is the transport of a connection, such as one with TLS, that offers nothing more.
-type opaque struct{ net.Conn }
+const (
+	// drainTime is how long a client has to read its last replies.
+	drainTime = time.Minute
+	// lingerTime is how long its input is discarded after those. Closing a socket
+	// while input arrives resets it, and loses the output that the system still holds.
+	lingerTime = 2 * time.Second
+)
 
-func (opaque) TryWrite([]byte, bool) int { return 0 }
-func (opaque) PeerClosed() bool          { return false }
-func (opaque) Dwell()                    {}
-
-type inMemory struct{ *pipe.Conn }
-
-func (c inMemory) TryWrite(p []byte, _ bool) int { return c.Conn.TryWrite(p) }
-func (inMemory) Dwell()                          {}
-
-// A conn is a client's connection. One goroutine reads from it and runs its
-// commands. That goroutine never waits to write, and goes on reading while a
-// command blocks, so it notices when the client leaves.
+// A conn is a client's connection, and its session's [session.Peer]. Its fields belong to whoever has the turn.
 type conn struct {
-	net.Conn
-	outbox
-	transport transport
-	logger    *slog.Logger
+	transport
+	loop          *loop
+	local, remote net.Addr
+
+	session *session.Session // nil before the first turn
+	input   resp.Framer
+	reader  turnReader
+	inTurn  bool
+
+	ended    bool          // the client has sent all that it will
+	stage    session.State // Idle while it is open, and then each stage of closing
+	deadline *time.Timer   // of that stage
+	overdue  atomic.Bool   // set by the timer
 }
 
-func newConn(nc net.Conn, logger *slog.Logger) *conn {
-	c := &conn{Conn: nc, logger: logger}
-	if memory, ok := nc.(*pipe.Conn); ok {
-		c.transport = inMemory{memory}
-	} else {
-		c.transport = socketTransport(nc)
+func (c *conn) LocalAddr() net.Addr  { return c.local }
+func (c *conn) RemoteAddr() net.Addr { return c.remote }
+func (c *conn) Wake()                { c.loop.wake(c) }
+
+// A turnReader reads no more than arrived with a turn, so that later input waits behind other clients'.
+type turnReader struct {
+	source transport
+	turn
+}
+
+func (r *turnReader) more() bool { return r.input != 0 || r.hungUp }
+
+func (r *turnReader) Read(p []byte) (int, error) {
+	if r.input > 0 {
+		p = p[:min(len(p), r.input)]
 	}
-	c.conn = c
-	c.events.Stalled = func() { c.limitTo(0) }
-	return c
+	n, err := r.source.TryRead(p)
+	switch {
+	case n == 0:
+		r.input, r.hungUp = 0, false
+	case r.input > 0:
+		r.input -= n
+	case n == len(p):
+		r.input = r.source.Unread()
+	default:
+		r.input = 0
+	}
+	return n, err
 }
 
-// Replies are held back until this many bytes of them, or the end of the input.
-const flushSize = 64 << 10
+// take reads and runs a turn's input. If it stops before a script, it reports false and leaves the rest in t.
+func (c *conn) take(t *turn, mayRunScripts bool) (finished bool) {
+	if c.stage == session.Aborted {
+		return true
+	}
+	if c.session == nil {
+		c.session = c.loop.hub.Open(c)
+	}
+	if c.loop.stopping.Load() || c.overdue.Load() {
+		c.giveUp()
+		return true
+	}
+	c.inTurn, c.reader = true, turnReader{c.transport, *t}
+	c.input.Borrow(&c.loop.spares)
+	state := c.serve(mayRunScripts)
+	if state >= session.Draining {
+		c.discardInput()
+	}
+	c.input.GiveBack(&c.loop.spares)
+	c.inTurn, *t = false, c.reader.turn
+	c.advance(state)
+	return state != session.Scripted
+}
 
-func (c *conn) serve(session *command.Session) {
-	defer c.finish()
-	defer session.Close()
-	var input resp.Framer
+func (c *conn) serve(mayRunScripts bool) session.State {
 	for {
-		_, err := input.Fill(c.transport)
-		if errors.Is(err, os.ErrDeadlineExceeded) { // from Wake
-			err = c.SetReadDeadline(time.Time{})
+		if c.reader.more() && c.stage == session.Idle {
+			c.fill()
 		}
-		for session.Run(&input) {
-			if c.Unsent() >= flushSize {
-				c.flush()
-			}
+		state := session.Ready
+		for state == session.Ready {
+			state = c.session.Run(&c.input, mayRunScripts)
 		}
-		c.flush()
-		if errors.Is(err, resp.ErrTooMuchInput) {
-			c.drop(err.Error())
-		} else if session.Stranger() {
-			c.limitTo(maxUnsentBeforeAuth)
-		}
-		if err != nil || session.Closing() {
-			return
+		switch {
+		case state != session.Idle:
+			return state
+		case c.ended:
+			c.session.EndInput()
+		case !c.reader.more():
+			return state
 		}
 	}
 }
 
-func (c *conn) refuse(reason error) {
-	var w resp.Writer
-	w.Error(reason.Error())
-	c.Queue(w.Buf)
-	c.flush()
-	c.finish()
-}
-
-// finish closes the connection once its output is sent, or the client has had long enough to read it.
-func (c *conn) finish() {
-	const patience = time.Minute
-	_ = c.SetDeadline(time.Now().Add(patience))
-	// A client that is still writing would otherwise never come to read.
-	var discarding sync.WaitGroup
-	discarding.Go(func() { _, _ = io.Copy(io.Discard, c.transport) })
-	c.stop()
-	// Closing a socket while input arrives resets it, and loses the output that the system still holds.
-	if tcp, ok := c.Conn.(*net.TCPConn); ok && tcp.CloseWrite() == nil {
-		discarding.Wait()
+func (c *conn) fill() {
+	_, err := c.input.Fill(&c.reader)
+	if errors.Is(err, resp.ErrTooMuchInput) {
+		go c.loop.logger.Warn("dropping a client", "addr", c.remote, "reason", err) // so that a slow log holds up nobody
+		c.session.Abort()
 	}
-	_ = c.Close()
-	discarding.Wait()
+	c.ended = c.ended || err != nil
 }
 
-// Wake interrupts the read that the connection's goroutine is in, or its next one.
-func (c *conn) Wake() { _ = c.SetReadDeadline(time.Unix(1, 0)) }
-
-func (c *conn) Left() bool { return c.transport.PeerClosed() }
-
-func (c *conn) Dwell() { c.transport.Dwell() }
-
-func (c *conn) Abort() {
-	nc := c.Conn
-	if secure, ok := nc.(*tls.Conn); ok {
-		nc = secure.NetConn() // closing TLS writes to the client, which could wait
+// discardInput goes on reading, since a client that is still writing would otherwise never come to read.
+func (c *conn) discardInput() {
+	c.input.Discard()
+	for c.reader.more() && !c.ended {
+		c.fill()
+		c.input.Discard()
 	}
-	_ = nc.Close()
 }
 
-func (c *conn) drop(reason string) {
-	go c.logger.Warn("dropping a client", "addr", c.RemoteAddr(), "reason", reason) // not with the engine locked
-	c.Abort()
+// advance takes the next step in closing the connection, if its session has come to that.
+func (c *conn) advance(state session.State) {
+	switch {
+	case state == session.Aborted:
+		c.close(c.Abort)
+	case state == session.Finished && c.ended:
+		c.close(c.Close)
+	case state == c.stage:
+	case state == session.Draining:
+		c.enter(state, drainTime)
+	case state == session.Finished:
+		c.CloseWrite()
+		c.enter(state, lingerTime)
+	}
+}
+
+func (c *conn) enter(stage session.State, limit time.Duration) {
+	if c.deadline != nil {
+		c.deadline.Stop()
+	}
+	c.stage = stage
+	c.deadline = time.AfterFunc(limit, func() {
+		c.overdue.Store(true)
+		c.Wake()
+	})
+}
+
+// giveUp closes a connection whose time is up.
+func (c *conn) giveUp() {
+	c.session.Abort()
+	if c.stage == session.Finished {
+		c.close(c.Close)
+	} else {
+		c.close(c.Abort)
+	}
+}
+
+func (c *conn) close(closeTransport func()) {
+	if c.deadline != nil {
+		c.deadline.Stop()
+	}
+	c.stage, c.input = session.Aborted, resp.Framer{}
+	closeTransport()
+	c.loop.forget(c)
 }

@@ -1,8 +1,8 @@
 package server
 
 import (
-	"github.com/sellby-dev/sellby/server/internal/command"
 	"github.com/sellby-dev/sellby/server/internal/fault"
+	"github.com/sellby-dev/sellby/server/internal/session"
 )
 
 // A Fault makes the commands that it matches go wrong.
@@ -48,7 +48,7 @@ func (s *Server) SetReplica(replica bool) { s.hub.SetReplica(replica) }
 //	Client int64     // as CLIENT ID gives it
 //	DB     int
 //	Words  []string  // the name and the arguments
-type Command = command.Received
+type Command = session.Received
 
 // Commands returns the commands received, oldest first, if [Config.LogCommands] is set.
 func (s *Server) Commands() []Command { return s.hub.Commands() }

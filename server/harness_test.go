@@ -41,6 +41,18 @@ type testServer struct {
 // start serves on a free loopback port.
 func start(t *testing.T, config server.Config) *testServer {
 	s := startInMemory(t, config)
+	s.addr = s.serve(listenOnLoopback(t))
+	return s
+}
+
+// onBothListeners runs a test on a plain listener, and on one whose connections are relayed.
+func onBothListeners(t *testing.T, test func(*testing.T, *testServer)) {
+	t.Run("plain", func(t *testing.T) { test(t, start(t, server.Config{})) })
+	t.Run("relayed", func(t *testing.T) { test(t, startRelayed(t, server.Config{})) })
+}
+
+func startRelayed(t *testing.T, config server.Config) *testServer {
+	s := startInMemory(t, config)
 	s.addr = s.listen(func(conn *net.TCPConn) net.Conn {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -81,10 +93,18 @@ func (l hookedListener) Accept() (net.Conn, error) {
 }
 
 func (s *testServer) listen(hook func(*net.TCPConn) net.Conn) (addr string) {
+	return s.serve(hookedListener{listenOnLoopback(s.t), hook})
+}
+
+func listenOnLoopback(t *testing.T) *net.TCPListener {
 	l, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
-	require.NoError(s.t, err)
+	require.NoError(t, err)
+	return l
+}
+
+func (s *testServer) serve(l net.Listener) (addr string) {
 	served := make(chan error)
-	go func() { served <- s.Serve(hookedListener{l, hook}) }()
+	go func() { served <- s.Serve(l) }()
 	s.t.Cleanup(func() {
 		l.Close()
 		assert.NoError(s.t, <-served)
@@ -109,7 +129,8 @@ func (s *testServer) awaitForgetting(kept int) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.accepted = slices.DeleteFunc(s.accepted, func(conn weak.Pointer[net.TCPConn]) bool { return conn.Value() == nil })
-		assert.Len(t, s.accepted, kept)
+		assert.LessOrEqual(t, len(s.accepted), kept)
+		assert.Equal(t, kept, s.Connections())
 	})
 }
 

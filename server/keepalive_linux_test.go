@@ -7,8 +7,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/sellby-dev/sellby/server"
 )
 
 // servedEnd finds the server's descriptor for a client, since both are in this process.
@@ -24,14 +22,15 @@ func servedEnd(t *testing.T, c *client) int {
 }
 
 func TestKeepAliveFollowsItsSetting(t *testing.T) {
-	s := start(t, server.Config{})
-	probesAfter := func(next string) int {
-		c := s.connect()
-		require.Equal(t, "OK", c.ask("CONFIG SET tcp-keepalive "+next))
-		fd := servedEnd(t, c)
-		on, _ := syscall.GetsockoptInt(fd, syscall.SOL_SOCKET, syscall.SO_KEEPALIVE)
-		seconds, _ := syscall.GetsockoptInt(fd, syscall.IPPROTO_TCP, syscall.TCP_KEEPIDLE)
-		return on * seconds
-	}
-	assert.Equal(t, []int{300, 77, 0}, []int{probesAfter("77"), probesAfter("0"), probesAfter("0")})
+	onBothListeners(t, func(t *testing.T, s *testServer) {
+		probesAfter := func(next string) int {
+			c := s.connect()
+			require.Equal(t, "OK", c.ask("CONFIG SET tcp-keepalive "+next))
+			fd := servedEnd(t, c)
+			on, _ := syscall.GetsockoptInt(fd, syscall.SOL_SOCKET, syscall.SO_KEEPALIVE)
+			seconds, _ := syscall.GetsockoptInt(fd, syscall.IPPROTO_TCP, syscall.TCP_KEEPIDLE)
+			return on * seconds
+		}
+		assert.Equal(t, []int{300, 77, 0}, []int{probesAfter("77"), probesAfter("0"), probesAfter("0")})
+	})
 }

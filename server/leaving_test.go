@@ -45,58 +45,60 @@ func crowd(s *testServer, witness *client) (clients []*client) {
 }
 
 func TestAClientThatLeavesIsForgotten(t *testing.T) {
-	s := start(t, server.Config{})
-	other := s.connect()
-	for _, linger := range []int{-1, 0} { // with 0 it resets the connection
-		for _, c := range crowd(s, other) {
-			require.NoError(t, c.Conn.(*net.TCPConn).SetLinger(linger))
-			c.Close()
+	onBothListeners(t, func(t *testing.T, s *testServer) {
+		other := s.connect()
+		for _, linger := range []int{-1, 0} { // with 0 it resets the connection
+			for _, c := range crowd(s, other) {
+				require.NoError(t, c.Conn.(*net.TCPConn).SetLinger(linger))
+				c.Close()
+			}
+			for _, figure := range []string{"connected_clients:1", "blocked_clients:0", "tracking_clients:0"} {
+				other.awaitReply("INFO clients", figure+"\r\n")
+			}
+			s.awaitForgetting(1)
+			for _, step := range [][2]string{
+				{"PUBLISH news x", "0"}, {"SPUBLISH news x", "0"},
+				{"RPUSH q x", "1"}, {"ZADD z 1 x", "1"}, {"DEL q z", "2"}, {"EXISTS late", "0"},
+			} {
+				assert.Equal(t, step[1], other.ask(step[0]), step[0])
+			}
 		}
-		for _, figure := range []string{"connected_clients:1", "blocked_clients:0", "tracking_clients:0"} {
-			other.awaitReply("INFO clients", figure+"\r\n")
-		}
-		s.awaitForgetting(1)
-		for _, step := range [][2]string{
-			{"PUBLISH news x", "0"}, {"SPUBLISH news x", "0"},
-			{"RPUSH q x", "1"}, {"ZADD z 1 x", "1"}, {"DEL q z", "2"}, {"EXISTS late", "0"},
-		} {
-			assert.Equal(t, step[1], other.ask(step[0]), step[0])
-		}
-	}
+	})
 }
 
 func TestCloseInTheMidstOfEverything(t *testing.T) {
-	s := start(t, server.Config{})
-	other := s.connect()
-	clients := crowd(s, other)
-	require.NoError(t, s.AddFault(server.Fault{Command: "time", Delay: 1000 * patience, Times: 2}))
-	s.connect().send("TIME\r\n")
-	other.awaitReply("SELLBY FAULT LIST", "TIMES 1")
+	onBothListeners(t, func(t *testing.T, s *testServer) {
+		other := s.connect()
+		clients := crowd(s, other)
+		require.NoError(t, s.AddFault(server.Fault{Command: "time", Delay: 1000 * patience, Times: 2}))
+		s.connect().send("TIME\r\n")
+		other.awaitReply("SELLBY FAULT LIST", "TIMES 1")
 
-	var load sync.WaitGroup
-	for i := range 8 {
-		writer := s.connect()
-		load.Go(func() { _, _ = io.Copy(io.Discard, writer) })
-		load.Go(func() {
-			for pipeline := strings.Repeat(fmt.Sprintf("SET k%d v PX 1\r\nINCR n\r\n", i), 50); ; {
-				if _, err := io.WriteString(writer, pipeline); err != nil {
-					return
+		var load sync.WaitGroup
+		for i := range 8 {
+			writer := s.connect()
+			load.Go(func() { _, _ = io.Copy(io.Discard, writer) })
+			load.Go(func() {
+				for pipeline := strings.Repeat(fmt.Sprintf("SET k%d v PX 1\r\nINCR n\r\n", i), 50); ; {
+					if _, err := io.WriteString(writer, pipeline); err != nil {
+						return
+					}
 				}
-			}
-		})
-	}
-	other.awaitReply("EXISTS n", "1")
-	other.ask("CONFIG SET busy-reply-threshold 1")
-	s.connect().send("EVAL 'while true do end' 0\r\n")
-	other.awaitReply("PING", "BUSY")
+			})
+		}
+		other.awaitReply("EXISTS n", "1")
+		other.ask("CONFIG SET busy-reply-threshold 1")
+		s.connect().send("EVAL 'while true do end' 0\r\n")
+		other.awaitReply("PING", "BUSY")
 
-	load.Go(s.Close)
-	s.Close()
-	load.Wait()
-	awaitNoGoroutines(t)
-	for _, c := range clients {
-		c.repliesUntilClosed()
-	}
-	_, err := s.Dial(t.Context(), "", "")
-	assert.ErrorIs(t, err, syscall.ECONNREFUSED)
+		load.Go(s.Close)
+		s.Close()
+		load.Wait()
+		awaitNoGoroutines(t)
+		for _, c := range clients {
+			c.repliesUntilClosed()
+		}
+		_, err := s.Dial(t.Context(), "", "")
+		assert.ErrorIs(t, err, syscall.ECONNREFUSED)
+	})
 }

@@ -5,15 +5,16 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/engine/frontend"
 	"github.com/sellby-dev/sellby/server"
 )
 
 // A tripwire panics in the middle of any command that has changed the key "boom".
 type tripwire struct{}
 
-func (tripwire) Settle(*engine.Tx) {}
-func (tripwire) Changed(c engine.Change) {
+func (tripwire) Settle()    {}
+func (tripwire) Unlocking() {}
+func (tripwire) Changed(c frontend.Change) {
 	if c.Key == "boom" && c.Modified {
 		panic("a bug")
 	}
@@ -21,7 +22,8 @@ func (tripwire) Changed(c engine.Change) {
 
 func TestAPanicCostsOneConnection(t *testing.T) {
 	s := start(t, server.Config{})
-	tx := s.engine.Begin()
+	tx := frontend.NewTx(s.engine)
+	tx.Begin()
 	tx.Observe(tripwire{})
 	tx.End()
 	other := s.connect()

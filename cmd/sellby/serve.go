@@ -6,7 +6,6 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/sellby-dev/sellby/engine"
 	"github.com/sellby-dev/sellby/server"
@@ -62,18 +61,20 @@ func serve(ctx context.Context, o serveOptions) error {
 		return err
 	}
 
-	group, ctx := errgroup.WithContext(ctx)
 	attrs := []slog.Attr{slog.String("version", version()), slog.Int("pid", os.Getpid())}
 	for _, l := range listeners {
 		attrs = append(attrs, slog.String(l.label, l.Addr().String()))
-		group.Go(func() error { return srv.Serve(l.Listener) })
+		if err := srv.Attach(l.Listener); err != nil {
+			return err
+		}
 	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
 	go afterMassExpiry(ctx, e, returnMemory)
 	o.server.Logger.LogAttrs(ctx, slog.LevelInfo, "sellby is ready", attrs...)
 	select {
 	case <-ctx.Done():
-		srv.Close()
 	case <-srv.Done():
 	}
-	return group.Wait()
+	return nil
 }

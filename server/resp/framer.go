@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"unsafe"
 
 	"github.com/tidwall/redcon"
 
 	"github.com/sellby-dev/sellby/engine/number"
+	"github.com/sellby-dev/sellby/engine/view"
 )
 
 // The limits on input, as in Redis.
@@ -70,7 +70,7 @@ func (f *Framer) makeRoom() {
 	switch full := len(f.buf) == size; {
 	case full && (size < comfortable || len(unread) > size/2):
 		size = min(max(4*min(size, comfortable/4), 2*size, smallest), MaxUnread)
-	case len(unread) == 0 && size > comfortable && (size > largestKept || len(f.buf) < size/8):
+	case len(unread) == 0 && f.start > 0 && size > comfortable && (size > largestKept || len(f.buf) < size/8):
 		size = comfortable
 	case !full && len(unread) > f.start:
 		return // moving more than was consumed would take quadratic time
@@ -80,6 +80,29 @@ func (f *Framer) makeRoom() {
 	}
 	f.buf, f.start = append(f.buf[:0], unread...), 0
 }
+
+// maxMovedInput is the most of an incomplete command that is moved from one buffer to another between reads.
+const maxMovedInput = 4 << 10
+
+// Borrow takes a buffer from spares, unless the framer has one with much input in it.
+func (f *Framer) Borrow(spares *Spares) {
+	if f.Buffered() <= maxMovedInput {
+		f.buf, f.start = append(spares.Take(), f.buf[f.start:]...), 0
+	}
+}
+
+// GiveBack hands the buffer to spares, unless much input is still in it. It
+// ends the life of all arguments and positions given out before.
+func (f *Framer) GiveBack(spares *Spares) {
+	if f.Buffered() <= maxMovedInput {
+		unread := append([]byte(nil), f.buf[f.start:]...)
+		spares.Give(f.buf)
+		f.buf, f.start = unread, 0
+	}
+}
+
+// Discard drops all the input that has arrived.
+func (f *Framer) Discard() { f.start, f.checked, f.lacking = len(f.buf), 0, 0 }
 
 // A Position is a place between two commands.
 type Position int
@@ -140,7 +163,7 @@ func (f *Framer) array(args []string, input []byte) (_ []string, size int, err e
 			return args, 0, ProtocolError("invalid bulk length")
 		}
 		if !resumed {
-			args = append(args, unsafe.String(&input[at+header], length))
+			args = append(args, view.String(input[at+header:end]))
 		}
 		at = end + 2
 	}
@@ -152,7 +175,7 @@ func (f *Framer) array(args []string, input []byte) (_ []string, size int, err e
 			return args, 0, ProtocolError(err.Error())
 		}
 		for _, arg := range parsed {
-			args = append(args, text(arg))
+			args = append(args, view.String(arg))
 		}
 	}
 	return args, at, nil
@@ -206,7 +229,7 @@ func header(b []byte, low, high int64, invalid, tooLong ProtocolError) (n, size 
 	if end < 0 || end+1 == len(b) {
 		return 0, 0, nil
 	}
-	value, ok := number.ParseInt(text(b[1:end]))
+	value, ok := number.ParseInt(view.String(b[1:end]))
 	if !ok || value < low || value > high || b[end+1] != '\n' {
 		return 0, 0, invalid
 	}
@@ -224,10 +247,8 @@ func (f *Framer) inline(args []string, input []byte) (_ []string, size int, err 
 		return args, 0, nil
 	}
 	end += f.checked
-	if args, err = SplitInline(args, text(input[:end])); err != nil {
+	if args, err = SplitInline(args, view.String(input[:end])); err != nil {
 		return args, 0, err
 	}
 	return args, end + 1, nil
 }
-
-func text(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

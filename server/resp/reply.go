@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sellby-dev/sellby/engine/number"
+	"github.com/sellby-dev/sellby/engine/view"
 )
 
 // A Token is a reply without its elements.
@@ -30,7 +31,7 @@ func NextToken(b []byte) (t Token, size int, err error) {
 	if size == 0 {
 		return Token{}, 0, nil
 	}
-	t = Token{Kind: Kind(b[0]), Text: text(b[1:max(1, size-2)])}
+	t = Token{Kind: Kind(b[0]), Text: view.String(b[1:max(1, size-2)])}
 	switch t.Kind {
 	case Status, Error, Integer, Null, Double, Boolean, BigNumber:
 		return t, size, nil
@@ -53,7 +54,7 @@ func sized(kind Kind, n int, b []byte, header int) (t Token, size int) {
 	case len(b) < header+n+2:
 		return Token{}, 0
 	}
-	return Token{Kind: kind, Text: text(b[header : header+n])}, header + n + 2
+	return Token{Kind: kind, Text: view.String(b[header : header+n])}, header + n + 2
 }
 
 // A Reply is a whole reply.

@@ -4,6 +4,7 @@ import (
 	"github.com/tidwall/redcon"
 
 	"github.com/sellby-dev/sellby/engine/number"
+	"github.com/sellby-dev/sellby/engine/view"
 )
 
 // MaxUnsent is the most output, in bytes, that is held for one client.
@@ -65,8 +66,8 @@ func (w *Writer) Bulk(s string) {
 	w.Buf = redcon.AppendBulkString(w.Buf, s)
 }
 
-// BulkAround writes what surrounds a string of a length. In between it calls send, which
-// must send Buf and then the string. Nothing else may be sent before the rest of Buf.
+// BulkAround writes what surrounds a string of a length. In between it calls
+// send, which must queue Buf and then the string, and leave Buf empty.
 func (w *Writer) BulkAround(length int, send func()) {
 	at := len(w.Buf)
 	w.Int(length)
@@ -108,7 +109,7 @@ func (w *Writer) either(resp2, resp3 string) {
 // Double writes a floating-point number.
 func (w *Writer) Double(f float64) {
 	var digits [32]byte
-	w.Number(Double, text(number.AppendFloat(digits[:0], f)))
+	w.Number(Double, view.String(number.AppendFloat(digits[:0], f)))
 }
 
 // Number writes the digits of a [Double] or a [BigNumber], which RESP2 has as strings.

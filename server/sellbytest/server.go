@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/engine/frontend"
 	"github.com/sellby-dev/sellby/server"
 )
 
@@ -33,12 +34,11 @@ type Server struct {
 	bubbled             bool        // it was started inside testing/synctest
 	refused, dismissing atomic.Bool // see leaveBubble
 
-	mu       sync.Mutex
-	config   server.Config
-	server   *server.Server
-	addr     string // empty until Addr is called
-	listener sync.WaitGroup
-	closed   bool
+	mu     sync.Mutex // guards the rest, and is taken before any lock of the server
+	config server.Config
+	server *server.Server
+	addr   string // empty until Addr is called
+	closed bool
 }
 
 // Start returns a server that is closed when the test ends.
@@ -68,9 +68,7 @@ func New(options ...Option) (*Server, error) {
 	if s.bubbled {
 		emptyPools()
 	}
-	tx := e.Begin()
-	tx.BeforeEachCall(s.checkPlace)
-	tx.End()
+	frontend.BeforeEachCall(e, s.checkPlace)
 	var err error
 	if c.start != nil {
 		err = e.SetTime(*c.start)
@@ -158,8 +156,7 @@ func (s *Server) listen() {
 	if s.serverTLS != nil {
 		l = tls.NewListener(l, s.serverTLS)
 	}
-	srv := s.server
-	s.listener.Go(func() { _ = srv.Serve(l) }) // a failure shows as refused connections
+	s.check(s.server.Attach(l))
 }
 
 // TLSConfig returns the settings with which a client trusts the server, or nil without the option [TLS].
@@ -171,12 +168,7 @@ func (s *Server) Stop() {
 	s.checkPlace()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.stop()
-}
-
-func (s *Server) stop() {
 	s.server.Close()
-	s.listener.Wait()
 }
 
 // Restart stops the server if it is running, and starts it again on the same address with the same data.
@@ -189,7 +181,6 @@ func (s *Server) Restart() {
 	if s.closed {
 		s.check(errors.New("a closed server cannot restart; use Stop for an outage"))
 	}
-	s.stop()
 	next, err := s.server.Restart(s.config)
 	s.check(err)
 	s.server = next
@@ -200,9 +191,10 @@ func (s *Server) Restart() {
 
 // Close stops the server for good, and returns once its goroutines have ended. The data can still be read.
 func (s *Server) Close() {
+	s.checkPlace()
 	s.mu.Lock()
 	s.closed = true
-	s.stop()
+	s.server.Close()
 	s.engine.Close()
 	s.mu.Unlock()
 	if s.bubbled && inBubble() {

@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	errAddrInBubble = errors.New("Addr cannot be used inside testing/synctest, whose clock stops while anyone waits on a socket: use Dial") //nolint:staticcheck // it starts with a name
+	errAddrInBubble = errors.New("Addr cannot be used inside testing/synctest, whose clock stops while anyone waits on a socket: use Dial")
 	errOuterServer  = errors.New("a server that was started outside testing/synctest cannot be used inside it: call Start in the bubble")
 )
 
@@ -64,6 +64,21 @@ func (c outerConn) Write(p []byte) (int, error) {
 		return 0, err
 	}
 	return c.Conn.Write(p)
+}
+
+func (c outerConn) Read(p []byte) (int, error) {
+	if err := c.server.refuseMisplaced(); err != nil {
+		return 0, err
+	}
+	return c.Conn.Read(p)
+}
+
+// Close leaves the connection to the server's own Close, if it would run the server's code in a bubble.
+func (c outerConn) Close() error {
+	if c.server.misplaced() {
+		return errOuterServer
+	}
+	return c.Conn.Close()
 }
 
 // redialPause is longer than go-redis sleeps between its attempts to reach a server that is down.

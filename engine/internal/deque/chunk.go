@@ -3,7 +3,8 @@ package deque
 import (
 	"encoding/binary"
 	"slices"
-	"unsafe"
+
+	"github.com/sellby-dev/sellby/engine/view"
 )
 
 // A record is an element with its length on both sides, so that it can be read
@@ -42,13 +43,13 @@ func (r records) cut(end End) (string, records) {
 		if length == long {
 			length, frame = int(binary.LittleEndian.Uint32(r[1:])), longFrame
 		}
-		return unsafe.String(&r[frame], length), r[length+2*frame:]
+		return view.String(r[frame : frame+length]), r[length+2*frame:]
 	}
 	length, frame := int(r[len(r)-1]), 1
 	if length == long {
 		length, frame = int(binary.LittleEndian.Uint32(r[len(r)-longFrame:])), longFrame
 	}
-	return unsafe.String(&r[len(r)-frame-length], length), r[:len(r)-length-2*frame]
+	return view.String(r[len(r)-frame-length : len(r)-frame]), r[:len(r)-length-2*frame]
 }
 
 // A chunk holds the records of neighbouring elements.

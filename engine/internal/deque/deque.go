@@ -273,8 +273,8 @@ func (d *Deque) Size() int {
 	return int(unsafe.Sizeof(*d)) + (cap(d.chunks.buf)-1)*int(unsafe.Sizeof(chunk{})) + sampled*n/max(samples, 1)
 }
 
-// Warm loads the ends of a Deque that is not empty into the cache. The result means nothing.
-func (d *Deque) Warm() byte {
+// Preload loads the ends of a Deque that is not empty into the cache. The result means nothing.
+func (d *Deque) Preload() byte {
 	const ahead = 48 // where a push will write
 	first, last := d.chunk(Front, 0), d.chunk(Back, 0).buf
 	beyond := last[:min(len(last)+ahead, cap(last))]

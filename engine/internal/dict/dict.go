@@ -222,11 +222,11 @@ func (d *Dict) Size() int {
 	return int(float64(size) / float64(max(seen, 1)) * float64(d.Len()))
 }
 
-// Warm loads the start of a packed Dict into the cache. The result means nothing.
-func (d *Dict) Warm() (warmth byte) {
+// Preload loads the start of a packed Dict into the cache. The result means nothing.
+func (d *Dict) Preload() (loaded byte) {
 	const cacheLine = 64
 	for at := 0; at < min(len(d.packed), 8*cacheLine); at += cacheLine {
-		warmth += d.packed[at]
+		loaded += d.packed[at]
 	}
-	return warmth
+	return loaded
 }

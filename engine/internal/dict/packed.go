@@ -4,9 +4,9 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
-	"unsafe"
 
 	"github.com/sellby-dev/sellby/engine/internal/table"
+	"github.com/sellby-dev/sellby/engine/view"
 )
 
 // MaxDeadline is the latest deadline that a field can have, as in Redis.
@@ -36,7 +36,7 @@ func (p packed) valueAt(at int) int  { return at + headerSize + p.nameLen(at) }
 func (p packed) next(at int) int     { return p.valueAt(at) + p.valueLen(at) }
 
 func (p packed) text(at, length int) string {
-	return unsafe.String(unsafe.SliceData(p[at:at+length]), length)
+	return view.String(p[at : at+length])
 }
 
 func (p packed) name(at int) string  { return p.text(at+headerSize, p.nameLen(at)) }
@@ -76,7 +76,7 @@ func (p packed) add(name, value string) packed {
 }
 
 func (p packed) setValue(at int, value string) packed {
-	p = slices.Replace(p, p.valueAt(at), p.next(at), unsafe.Slice(unsafe.StringData(value), len(value))...)
+	p = slices.Replace(p, p.valueAt(at), p.next(at), view.Bytes(value)...)
 	binary.LittleEndian.PutUint16(p[at+1:], uint16(len(value)))
 	return p
 }

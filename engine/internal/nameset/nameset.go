@@ -8,7 +8,8 @@ import (
 	"hash/maphash"
 	"math"
 	"slices"
-	"unsafe"
+
+	"github.com/sellby-dev/sellby/engine/view"
 )
 
 // MaxLen is the most names that a Set holds.
@@ -53,7 +54,7 @@ func (s Set) offset(i int) int {
 // At returns the name with an index, borrowed until the next Delete.
 func (s Set) At(i int) string {
 	name := s[s.offset(i):s.offset(i+1)]
-	return unsafe.String(unsafe.SliceData(name), len(name))
+	return view.String(name)
 }
 
 // Find returns a name's index, and whether it is there.

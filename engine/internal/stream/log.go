@@ -224,8 +224,8 @@ func (l *Log) trimWithin(n *node, cut Cut, release func(ID) bool) {
 	}
 }
 
-// Warm loads what appending and trimming read into the cache. The result means nothing.
-func (l *Log) Warm() byte {
+// Preload loads what appending and trimming read into the cache. The result means nothing.
+func (l *Log) Preload() byte {
 	if l.head == nil {
 		return 0
 	}

@@ -4,7 +4,8 @@ import (
 	"encoding/binary"
 	"iter"
 	"slices"
-	"unsafe"
+
+	"github.com/sellby-dev/sellby/engine/view"
 )
 
 // A Field is a name with its value.
@@ -201,5 +202,5 @@ func appendText(dst []byte, s string) []byte {
 func cutText(data []byte) (text string, rest []byte) {
 	length, size := binary.Uvarint(data)
 	data = data[size:]
-	return unsafe.String(unsafe.SliceData(data), length), data[length:]
+	return view.String(data[:length]), data[length:]
 }

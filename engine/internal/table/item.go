@@ -3,6 +3,8 @@ package table
 import (
 	"slices"
 	"strings"
+
+	"github.com/sellby-dev/sellby/engine/view"
 )
 
 // An Item refers to one key of a table, until that key is deleted.
@@ -44,10 +46,10 @@ func (it Item) Exists() bool { return it.page != nil }
 func (it Item) Slot() Slot { return it.slot }
 
 // Key returns the item's key.
-func (it Item) Key() string { return stringOf(it.page.key(it.offset())) }
+func (it Item) Key() string { return view.String(it.page.key(it.offset())) }
 
 // Value returns the item's value.
-func (it Item) Value() string { return stringOf(it.page.value(it.offset())) }
+func (it Item) Value() string { return view.String(it.page.value(it.offset())) }
 
 // Bytes returns the item's value, to be changed in place.
 func (it Item) Bytes() []byte {
@@ -111,7 +113,7 @@ func (it Item) Adopt(value string) {
 	}
 	key := strings.Clone(it.Key())
 	it.page.discard(it.offset())
-	it.page.spill(it.offset(), spill{key, bytesOf(value), true})
+	it.page.spill(it.offset(), spill{key, view.Bytes(value), true})
 }
 
 // Extend pads the value with zeros to at least length, in amortized constant
@@ -124,7 +126,7 @@ func (it Item) Extend(length int) []byte {
 	if it.spill() == nil {
 		var short [spilled]byte
 		copy(short[:], value)
-		it.SetValue(stringOf(short[:min(length, spilled)]))
+		it.SetValue(view.String(short[:min(length, spilled)]))
 		value = it.Bytes()
 	}
 	if missing := length - len(value); missing > 0 {

@@ -4,7 +4,8 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
-	"unsafe"
+
+	"github.com/sellby-dev/sellby/engine/view"
 )
 
 const (
@@ -89,7 +90,7 @@ func (p *page) release(i uint8) {
 func (p *page) key(i uint8) []byte {
 	e := &p.entries[i]
 	if e.keyLen == spilled {
-		return bytesOf(p.spills[i].key)
+		return view.Bytes(p.spills[i].key)
 	}
 	return p.arena[e.at:][:e.keyLen]
 }
@@ -115,7 +116,7 @@ func (p *page) discard(i uint8) {
 // write gives a slot that has no record a new one.
 func (p *page) write(i uint8, key, value string) {
 	if len(key) >= spilled || len(value) >= spilled {
-		p.spill(i, spill{key: strings.Clone(key), value: slices.Clone(bytesOf(value))})
+		p.spill(i, spill{key: strings.Clone(key), value: slices.Clone(view.Bytes(value))})
 		return
 	}
 	e := &p.entries[i]
@@ -183,6 +184,3 @@ func (p *page) repack(extra int) {
 	}
 	p.arena = arena
 }
-
-func stringOf(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
-func bytesOf(s string) []byte  { return unsafe.Slice(unsafe.StringData(s), len(s)) }

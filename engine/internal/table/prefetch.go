@@ -1,5 +1,7 @@
 package table
 
+import "github.com/sellby-dev/sellby/engine/view"
+
 // A lookup in a large table spends its time on a chain of cache misses. Go has
 // no prefetch instruction, but plain loads that do not depend on each other
 // overlap just as well, so these functions walk many chains one link at a time.
@@ -40,12 +42,12 @@ func (t *Table) Prefetch(dst []Object, keys []string, h *Hints) []Object {
 	var (
 		hashes [PrefetchBatch]uint32
 		items  [PrefetchBatch]Item
-		warmth byte
+		loaded byte
 	)
 	for i, key := range keys {
 		hashes[i] = hashOf(key)
 	}
-	t.warmth += t.index.warm(hashes[:len(keys)])
+	t.prefetchSink += t.index.warm(hashes[:len(keys)])
 
 	n := 0
 	for _, hash := range hashes[:len(keys)] {
@@ -56,17 +58,17 @@ func (t *Table) Prefetch(dst []Object, keys []string, h *Hints) []Object {
 	}
 	h.count = n
 	for _, it := range items[:n] {
-		warmth += it.Kind() + byte(it.Due()) + byte(len(it.page.arena))
+		loaded += it.Kind() + byte(it.Due()) + byte(len(it.page.arena))
 	}
 	for _, it := range items[:n] {
 		if e := it.entry(); e.keyLen != spilled && e.keyLen > 0 {
-			warmth += it.page.arena[e.at] + it.page.arena[int(e.at)+e.size()-1]
+			loaded += it.page.arena[e.at] + it.page.arena[int(e.at)+e.size()-1]
 		}
 		if it.Kind() != 0 {
 			dst = append(dst, it.Object())
 		}
 	}
-	t.warmth += warmth
+	t.prefetchSink += loaded
 	return dst
 }
 
@@ -77,18 +79,18 @@ func (t *Table) warmCells(p *page, offsets []uint8) {
 	}
 	var hashes [pageSlots]uint32
 	for i, offset := range offsets {
-		hashes[i] = hashOf(stringOf(p.key(offset)))
+		hashes[i] = hashOf(view.String(p.key(offset)))
 	}
-	t.warmth += t.index.warm(hashes[:len(offsets)])
+	t.prefetchSink += t.index.warm(hashes[:len(offsets)])
 }
 
 func (x *index) warm(hashes []uint32) byte {
-	var warmth cell
+	var loaded cell
 	for _, hash := range hashes {
 		s := x.shardOf(hash)
-		warmth += s.cells[hash&s.mask()]
+		loaded += s.cells[hash&s.mask()]
 	}
-	return byte(warmth)
+	return byte(loaded)
 }
 
 // likelySlot returns the first slot that has a hash.

@@ -6,7 +6,7 @@ import "iter"
 // numbers the slots itself. The zero Index is empty.
 type Index struct {
 	cells  index
-	warmth byte
+	loaded byte
 }
 
 // Add notes the slot of a key.
@@ -40,7 +40,7 @@ func (x *Index) Prefetch(dst []Slot, keys []string) []Slot {
 	for i, key := range keys {
 		hashes[i] = hashOf(key)
 	}
-	x.warmth += x.cells.warm(hashes[:len(keys)])
+	x.loaded += x.cells.warm(hashes[:len(keys)])
 	for _, hash := range hashes[:len(keys)] {
 		if slot, ok := x.cells.likelySlot(hash); ok {
 			dst = append(dst, slot)

@@ -28,15 +28,15 @@ func (s Slot) page() int { return int(s / pageSlots) }
 
 // A Table maps keys to values and deadlines. The zero Table is empty.
 type Table struct {
-	index    index
-	pages    []*page // nil where a page is empty
-	bounds   bounds
-	vacant   []int32 // the pages that have a free slot
-	occupied []int32 // the pages that have an item
-	retired  retirement
-	spare    *page // so that one key coming and going allocates nothing
-	count    int
-	warmth   byte // keeps the compiler from dropping loads that only warm the cache
+	index        index
+	pages        []*page // nil where a page is empty
+	bounds       bounds
+	vacant       []int32 // the pages that have a free slot
+	occupied     []int32 // the pages that have an item
+	retired      retirement
+	spare        *page // so that one key coming and going allocates nothing
+	count        int
+	prefetchSink byte // takes what prefetching loads, so that the compiler keeps the loads
 }
 
 // Len returns the number of items.

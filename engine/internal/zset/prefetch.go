@@ -20,35 +20,35 @@ func (s *Set) Prefetch(members []string, scores []float64) {
 		buffer [2 * table.PrefetchBatch]*node
 	)
 	leaves := buffer[:len(scores)]
-	warmth := t.root.leavesFor(leaves, scores)
+	loaded := t.root.leavesFor(leaves, scores)
 	for _, slot := range t.index.Prefetch(slots[:0], members) {
 		leaves = append(leaves, t.homes[slot])
 	}
 	for _, leaf := range leaves {
-		if warmth += byte(leaf.count); len(scores) > 0 {
-			warmth += byte(leaf.slots[maxLeafEntries/2] + leaf.slots[maxLeafEntries-1])
+		if loaded += byte(leaf.count); len(scores) > 0 {
+			loaded += byte(leaf.slots[maxLeafEntries/2] + leaf.slots[maxLeafEntries-1])
 		}
 	}
 	for _, leaf := range leaves {
-		warmth += leaf.run.warm() + byte(int32(leaf.parent.position)+leaf.parent.totals[0]+leaf.parent.totals[leaf.position])
+		loaded += leaf.run.warm() + byte(int32(leaf.parent.position)+leaf.parent.totals[0]+leaf.parent.totals[leaf.position])
 	}
-	t.warmth += warmth
+	t.prefetchSink += loaded
 }
 
 // leavesFor finds the leaves for many scores, one level at a time. All leaves are equally deep.
-func (n *node) leavesFor(nodes []*node, scores []float64) (warmth byte) {
+func (n *node) leavesFor(nodes []*node, scores []float64) (loaded byte) {
 	for i := range nodes {
 		nodes[i] = n
 	}
 	for ; n.branch != nil; n = n.branch.nodes[0] {
 		for _, at := range nodes {
 			for i := 0; i < at.count; i += cacheLine / scoreSize {
-				warmth += byte(at.branch.scores[i])
+				loaded += byte(at.branch.scores[i])
 			}
 		}
 		for i, at := range nodes {
 			nodes[i] = at.branch.nodes[at.branch.below(scores[i])]
 		}
 	}
-	return warmth
+	return loaded
 }

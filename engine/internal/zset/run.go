@@ -5,7 +5,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-	"unsafe"
+
+	"github.com/sellby-dev/sellby/engine/view"
 )
 
 // A record is the member's length in one byte, the score's length in one byte,
@@ -38,7 +39,7 @@ func (r run) bounds(at int) (start, end, next int) {
 }
 
 func (r run) text(start, end int) string {
-	return unsafe.String(unsafe.SliceData(r[start:end]), end-start)
+	return view.String(r[start:end])
 }
 
 func (r run) score(start, end int) float64 {
@@ -172,9 +173,9 @@ func (r run) delete(at int) run {
 
 // warm loads the start of a run into the cache. Reading record after record
 // would wait for each line in turn, whereas these loads overlap.
-func (r run) warm() (warmth byte) {
+func (r run) warm() (loaded byte) {
 	for at := 0; at < min(len(r), 16*cacheLine); at += cacheLine {
-		warmth += r[at]
+		loaded += r[at]
 	}
-	return warmth
+	return loaded
 }

@@ -17,13 +17,13 @@ const entryOverhead = 50
 // to the slot, and the slot to the leaf, from which a rank is summed on the way
 // up to the root, with no comparison.
 type tree struct {
-	root   *node
-	index  table.Index
-	homes  []*node // the leaf of each slot, or nil if it is vacant
-	vacant []table.Slot
-	bytes  int     // of the members
-	top    float64 // no score is higher
-	warmth byte    // keeps the compiler from dropping loads that only warm the cache
+	root         *node
+	index        table.Index
+	homes        []*node // the leaf of each slot, or nil if it is vacant
+	vacant       []table.Slot
+	bytes        int     // of the members
+	top          float64 // no score is higher
+	prefetchSink byte    // keeps the compiler from dropping loads that only warm the cache
 }
 
 // newTree takes n entries in rank order, and so needs no search.
@@ -47,7 +47,7 @@ func newTree(entries iter.Seq[Entry], n int) *tree {
 
 // warm returns a leaf, having started to load its records into the cache.
 func (t *tree) warm(leaf *node) *node {
-	t.warmth += leaf.run.warm()
+	t.prefetchSink += leaf.run.warm()
 	return leaf
 }
 

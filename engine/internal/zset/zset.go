@@ -262,5 +262,5 @@ func (s *Set) Size() int {
 	return cap(s.packed)
 }
 
-// Warm loads the start of a packed Set into the cache. The result means nothing.
-func (s *Set) Warm() byte { return s.packed.warm() }
+// Preload loads the start of a packed Set into the cache. The result means nothing.
+func (s *Set) Preload() byte { return s.packed.warm() }

@@ -1,41 +1,44 @@
 package command
 
-import "github.com/sellby-dev/sellby/engine"
+import (
+	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/server/internal/spec"
+)
 
 func init() {
-	register("keyspace", []row{
-		{"expire", -3, write | fast, oneKey, base, expire(inSeconds)},
-		{"pexpire", -3, write | fast, oneKey, base, expire(inMillis)},
-		{"expireat", -3, write | fast, oneKey, base, expire(atSeconds)},
-		{"pexpireat", -3, write | fast, oneKey, base, expire(atMillis)},
-		{"ttl", 2, readonly | fast, oneKey, base, ttl(engine.TTL.Seconds)},
-		{"pttl", 2, readonly | fast, oneKey, base, ttl(engine.TTL.Milliseconds)},
-		{"expiretime", 2, readonly | fast, oneKey, v7_0, ttl(engine.TTL.Unix)},
-		{"pexpiretime", 2, readonly | fast, oneKey, v7_0, ttl(engine.TTL.UnixMilli)},
-		{"persist", 2, write | fast, oneKey, base, persist},
+	handlers.Bind(map[string]Handler{
+		"expire":      expire(inSeconds),
+		"pexpire":     expire(inMillis),
+		"expireat":    expire(atSeconds),
+		"pexpireat":   expire(atMillis),
+		"ttl":         ttl(engine.TTL.Seconds),
+		"pttl":        ttl(engine.TTL.Milliseconds),
+		"expiretime":  ttl(engine.TTL.Unix),
+		"pexpiretime": ttl(engine.TTL.UnixMilli),
+		"persist":     persist,
 	})
 }
 
-func expire(t timing) func(*call) error {
-	return func(c *call) error {
-		key, word, condition := c.next(), c.next(), engine.Always
-		for c.more() {
-			option := conditionOf(c.option())
+func expire(t timing) func(*Call) error {
+	return func(c *Call) error {
+		key, word, condition := c.Next(), c.Next(), engine.Always
+		for c.More() {
+			option := conditionOf(c.Option())
 			if condition |= option; option == engine.Always {
-				c.fail(failf("ERR Unsupported option %s", c.last()))
+				c.Fail(spec.Errorf("ERR Unsupported option %s", c.Last()))
 			}
 		}
-		c.fail(condition.Validate())
+		c.Fail(condition.Validate())
 		expiry := c.expiry(expiryArg{t, word})
-		if err := c.done(); err != nil {
+		if err := c.Done(); err != nil {
 			return err
 		}
-		return c.flag(c.db.Expire(key, expiry, condition))
+		return c.Flag(c.DB.Expire(key, expiry, condition))
 	}
 }
 
-func ttl(unit func(engine.TTL) int64) func(*call) error {
-	return func(c *call) error { return c.integer(unit(c.db.TTL(c.next())), nil) }
+func ttl(unit func(engine.TTL) int64) func(*Call) error {
+	return func(c *Call) error { return c.Integer(unit(c.DB.TTL(c.Next())), nil) }
 }
 
-func persist(c *call) error { return c.flag(c.db.Persist(c.next()), nil) }
+func persist(c *Call) error { return c.Flag(c.DB.Persist(c.Next()), nil) }

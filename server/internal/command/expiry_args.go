@@ -49,19 +49,19 @@ type expiryArg struct {
 // expiryOption reads the rest of an option that gives a TTL, and reports whether
 // it was one. Besides the four with a number it takes only untimed. The same
 // option may come again, but no other.
-func (c *call) expiryOption(x *expiryArg, option string, untimed timing) bool {
+func (c *Call) expiryOption(x *expiryArg, option string, untimed timing) bool {
 	t := timingOf(option)
 	if !t.timed() && t != untimed || x.timing != noTiming && x.timing != t {
 		return false
 	}
 	if x.timing = t; t.timed() {
-		x.word = c.next()
+		x.word = c.Next()
 	}
 	return true
 }
 
 // expiry converts a TTL for the engine, which judges whether it is in range.
-func (c *call) expiry(x expiryArg) engine.Expiry {
+func (c *Call) expiry(x expiryArg) engine.Expiry {
 	switch x.timing {
 	case noTiming:
 		return engine.Expiry{}
@@ -71,13 +71,13 @@ func (c *call) expiry(x expiryArg) engine.Expiry {
 		return engine.NoExpiry
 	default:
 	}
-	return c.timedExpiry(x.timing, c.parseInt(x.word, errNotInteger))
+	return c.timedExpiry(x.timing, c.ParseInt(x.word, errNotInteger))
 }
 
-func (c *call) timedExpiry(t timing, n int64) engine.Expiry {
+func (c *Call) timedExpiry(t timing, n int64) engine.Expiry {
 	if t == inSeconds || t == atSeconds {
 		if n > math.MaxInt64/1000 || n < math.MinInt64/1000 {
-			c.fail(engine.ErrInvalidExpiry)
+			c.Fail(engine.ErrInvalidExpiry)
 		}
 		n *= 1000
 	}
@@ -88,16 +88,16 @@ func (c *call) timedExpiry(t timing, n int64) engine.Expiry {
 }
 
 // fieldExpiry is expiry for fields, where the range is checked before the arguments that follow.
-func (c *call) fieldExpiry(x expiryArg) engine.Expiry {
+func (c *Call) fieldExpiry(x expiryArg) engine.Expiry {
 	if !x.timing.timed() {
 		return c.expiry(x)
 	}
-	n := c.parseInt(x.word, errNotInteger)
+	n := c.ParseInt(x.word, errNotInteger)
 	if n < 0 {
-		c.fail(engine.ErrNegativeFieldExpiry)
+		c.Fail(engine.ErrNegativeFieldExpiry)
 	}
 	expiry := c.timedExpiry(x.timing, n)
-	c.fail(c.tx.CheckFieldExpiry(expiry))
+	c.Fail(expiry.ValidateForFields(c.Tx.Now()))
 	return expiry
 }
 

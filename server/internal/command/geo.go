@@ -5,86 +5,87 @@ import (
 	"strings"
 
 	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/server/internal/spec"
 )
 
 func init() {
-	register("geo", []row{
-		{"geoadd", -5, write | denyOOM, oneKey, base, geoadd},
-		{"geopos", -2, readonly | membersFollow, oneKey, base, geopos},
-		{"geohash", -2, readonly | membersFollow, oneKey, base, geohash},
-		{"geodist", -4, readonly | membersFollow, oneKey, base, geodist},
+	handlers.Bind(map[string]Handler{
+		"geoadd":  geoadd,
+		"geopos":  geopos,
+		"geohash": geohash,
+		"geodist": geodist,
 	})
 }
 
-func (c *call) point() engine.Point {
+func (c *Call) point() engine.Point {
 	p := engine.Point{Longitude: c.float(), Latitude: c.float()}
-	c.fail(p.Validate())
+	c.Fail(p.Validate())
 	return p
 }
 
 var units = map[string]engine.Unit{"M": engine.Meters, "KM": engine.Kilometers, "FT": engine.Feet, "MI": engine.Miles}
 
-func (c *call) unit() engine.Unit {
-	unit, known := units[c.option()]
+func (c *Call) unit() engine.Unit {
+	unit, known := units[c.Option()]
 	switch {
-	case c.hub.version < v7_0 && (!known || c.last() != strings.ToLower(c.last())):
-		c.fail(failure("ERR unsupported unit provided. please use m, km, ft, mi"))
+	case !c.Version.Has(spec.GeoUnitsInAnyCase) && (!known || c.Last() != strings.ToLower(c.Last())):
+		c.Fail(failure("ERR unsupported unit provided. please use m, km, ft, mi"))
 	case !known:
-		c.fail(failure("ERR unsupported unit provided. please use M, KM, FT, MI"))
+		c.Fail(failure("ERR unsupported unit provided. please use M, KM, FT, MI"))
 	}
 	return unit
 }
 
-func (c *call) coordinates(p engine.Point) {
-	c.w.Array(2)
-	c.w.Double(p.Longitude)
-	c.w.Double(p.Latitude)
+func (c *Call) coordinates(p engine.Point) {
+	c.W.Array(2)
+	c.W.Double(p.Longitude)
+	c.W.Double(p.Latitude)
 }
 
-func (c *call) distance(d float64) { c.w.Bulk(strconv.FormatFloat(d, 'f', 4, 64)) }
+func (c *Call) distance(d float64) { c.W.Bulk(strconv.FormatFloat(d, 'f', 4, 64)) }
 
-func geoadd(c *call) error {
-	key, o := c.next(), c.addOptions(false)
-	if c.left() == 0 || c.left()%3 != 0 || o.condition.Validate() != nil {
+func geoadd(c *Call) error {
+	key, o := c.Next(), c.addOptions(false)
+	if c.Left() == 0 || c.Left()%3 != 0 || o.condition.Validate() != nil {
 		return errSyntax
 	}
 	places := make([]engine.Place, 0, 4) // which for a few places stays on the stack
-	for c.more() {
-		places = append(places, engine.Place{Point: c.point(), Member: c.next()})
+	for c.More() {
+		places = append(places, engine.Place{Point: c.point(), Member: c.Next()})
 	}
-	if err := c.done(); err != nil {
+	if err := c.Done(); err != nil {
 		return err
 	}
-	return c.count(o.tally(c.db.GeoAdd(key, o.condition, places...)))
+	return c.Count(o.tally(c.DB.GeoAdd(key, o.condition, places...)))
 }
 
-func geopos(c *call) error {
-	positions, err := c.db.GeoPos(c.next(), c.rest()...)
-	return array(c, positions, err, func(p engine.Position) {
+func geopos(c *Call) error {
+	positions, err := c.DB.GeoPos(c.Next(), c.Rest()...)
+	return Array(c, positions, err, func(p engine.Position) {
 		if p.Exists {
 			c.coordinates(p.Point)
 		} else {
-			c.w.NullArray()
+			c.W.NullArray()
 		}
 	})
 }
 
-func geohash(c *call) error {
-	positions, err := c.db.GeoPos(c.next(), c.rest()...)
-	return array(c, positions, err, func(p engine.Position) {
-		_ = c.value(engine.Value{Text: p.GeoHash(), Exists: p.Exists}, nil)
+func geohash(c *Call) error {
+	positions, err := c.DB.GeoPos(c.Next(), c.Rest()...)
+	return Array(c, positions, err, func(p engine.Position) {
+		_ = c.Value(engine.Value{Text: p.GeoHash(), Exists: p.Exists}, nil)
 	})
 }
 
-func geodist(c *call) error {
-	key, from, to, unit := c.next(), c.next(), c.next(), engine.Meters
-	if c.left() == 1 {
+func geodist(c *Call) error {
+	key, from, to, unit := c.Next(), c.Next(), c.Next(), engine.Meters
+	if c.Left() == 1 {
 		unit = c.unit()
 	}
-	if err := c.done(); err != nil {
+	if err := c.Done(); err != nil {
 		return err
 	}
-	d, err := c.db.GeoDist(key, from, to, unit)
+	d, err := c.DB.GeoDist(key, from, to, unit)
 	if err == nil {
 		c.distance(d)
 	}

@@ -1,38 +1,24 @@
 package command
 
 import (
-	"strings"
-
 	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/server/internal/spec"
 )
 
 func init() {
-	storing := oneKey
-	storing.find = appendRadiusTarget
-	register("geo", []row{
-		{"geosearch", -7, readonly, oneKey, base, geosearch},
-		{"geosearchstore", -8, write | denyOOM, twoKeys, base, geosearch},
-		{"georadius", -6, write | denyOOM, storing, base, georadius},
-		{"georadius_ro", -6, readonly, oneKey, base, georadius},
-		{"georadiusbymember", -5, write | denyOOM, storing, base, georadiusbymember},
-		{"georadiusbymember_ro", -5, readonly, oneKey, base, georadiusbymember},
+	handlers.Bind(map[string]Handler{
+		"geosearch":            geosearch,
+		"geosearchstore":       geosearch,
+		"georadius":            georadius,
+		"georadius_ro":         georadius,
+		"georadiusbymember":    georadiusbymember,
+		"georadiusbymember_ro": georadiusbymember,
 	})
-}
-
-// appendRadiusTarget appends the key after each STORE or STOREDIST.
-func appendRadiusTarget(dst, words []string) []string {
-	for i := 5; i+1 < len(words); i++ {
-		if strings.EqualFold(words[i], "STORE") || strings.EqualFold(words[i], "STOREDIST") {
-			i++
-			dst = append(dst, words[i])
-		}
-	}
-	return dst
 }
 
 // A geoSearch is a command of the GEOSEARCH or GEORADIUS kind, as far as it has been read.
 type geoSearch struct {
-	*call
+	*Call
 	query                         engine.GeoQuery
 	key                           string
 	target                        engine.Value
@@ -41,18 +27,18 @@ type geoSearch struct {
 }
 
 func (s *geoSearch) fromMember() {
-	s.query.Member, s.query.FromMember = s.next(), true
+	s.query.Member, s.query.FromMember = s.Next(), true
 	// Redis reports a missing member before it reads on.
-	if db := s.db.Quiet(); db.Type(s.key) == engine.TypeSortedSet {
+	if db := s.DB.Quiet(); db.Type(s.key) == engine.TypeSortedSet {
 		if _, err := db.ZScore(s.key, s.query.Member); err != nil {
-			s.fail(engine.ErrNoSuchPlace)
+			s.Fail(engine.ErrNoSuchPlace)
 		}
 	}
 }
 
 func (s *geoSearch) byRadius() {
 	if s.query.Radius = s.floatOr(failure("ERR need numeric radius")); s.query.Radius < 0 {
-		s.fail(engine.ErrNegativeRadius)
+		s.Fail(engine.ErrNegativeRadius)
 	}
 	s.query.Unit = s.unit()
 }
@@ -61,7 +47,7 @@ func (s *geoSearch) byBox() {
 	q := &s.query
 	q.Width, q.Height = s.floatOr(failure("ERR need numeric width")), s.floatOr(failure("ERR need numeric height"))
 	if q.Width < 0 || q.Height < 0 {
-		s.fail(engine.ErrNegativeBox)
+		s.Fail(engine.ErrNegativeBox)
 	}
 	q.Unit, q.ByBox = s.unit(), true
 }
@@ -80,11 +66,11 @@ func (s *geoSearch) commonOption(option string) {
 	case "ANY":
 		q.Any = true
 	case "COUNT":
-		if q.Count = s.int(); q.Count < 1 {
-			s.fail(engine.ErrGeoCount)
+		if q.Count = s.Int(); q.Count < 1 {
+			s.Fail(engine.ErrGeoCount)
 		}
 	default:
-		s.fail(errSyntax)
+		s.Fail(errSyntax)
 	}
 }
 
@@ -100,7 +86,7 @@ func (s *geoSearch) details() (n int) {
 
 func (s *geoSearch) refuseStoredDetails(what string) {
 	if s.target.Exists && s.details() > 0 {
-		s.fail(failf("ERR %s is not compatible with WITHDIST, WITHHASH and WITHCOORD options", what))
+		s.Fail(spec.Errorf("ERR %s is not compatible with WITHDIST, WITHHASH and WITHCOORD options", what))
 	}
 }
 
@@ -109,44 +95,44 @@ func (s *geoSearch) run() error {
 		return err
 	}
 	if s.target.Exists {
-		return s.count(s.db.GeoSearchStore(s.target.Text, s.key, s.query, s.store))
+		return s.Count(s.DB.GeoSearchStore(s.target.Text, s.key, s.query, s.store))
 	}
-	matches, err := s.db.GeoSearch(s.key, s.query)
-	return array(s.call, matches, err, s.match)
+	matches, err := s.DB.GeoSearch(s.key, s.query)
+	return Array(s.Call, matches, err, s.match)
 }
 
 func (s *geoSearch) match(m engine.GeoMatch) {
 	if n := s.details(); n > 0 {
-		s.w.Array(1 + n)
+		s.W.Array(1 + n)
 	}
-	if s.w.Bulk(m.Member); s.withDist {
+	if s.W.Bulk(m.Member); s.withDist {
 		s.distance(m.Distance)
 	}
 	if s.withHash {
-		s.w.Int64(int64(m.Score))
+		s.W.Int64(int64(m.Score))
 	}
 	if s.withCoord {
 		s.coordinates(m.Point)
 	}
 }
 
-func geosearch(c *call) error {
-	s := geoSearch{call: c}
-	if c.cmd.is(write) {
-		s.target = engine.Value{Text: c.next(), Exists: true}
+func geosearch(c *Call) error {
+	s := geoSearch{Call: c}
+	if c.Cmd.Is(spec.Write) {
+		s.target = engine.Value{Text: c.Next(), Exists: true}
 	}
-	s.key = c.next()
+	s.key = c.Next()
 	var fromPoint, byRadius bool
-	for c.more() {
-		switch option := c.option(); {
-		case option == "FROMMEMBER" && c.left() >= 1 && !fromPoint:
+	for c.More() {
+		switch option := c.Option(); {
+		case option == "FROMMEMBER" && c.Left() >= 1 && !fromPoint:
 			s.fromMember()
-		case option == "FROMLONLAT" && c.left() >= 2 && !s.query.FromMember:
+		case option == "FROMLONLAT" && c.Left() >= 2 && !s.query.FromMember:
 			s.query.Center, fromPoint = c.point(), true
-		case option == "BYRADIUS" && c.left() >= 2 && !s.query.ByBox:
+		case option == "BYRADIUS" && c.Left() >= 2 && !s.query.ByBox:
 			s.byRadius()
 			byRadius = true
-		case option == "BYBOX" && c.left() >= 3 && !byRadius:
+		case option == "BYBOX" && c.Left() >= 3 && !byRadius:
 			s.byBox()
 		case option == "STOREDIST" && s.target.Exists:
 			s.store.Distances = true
@@ -156,24 +142,24 @@ func geosearch(c *call) error {
 	}
 	switch s.refuseStoredDetails("GEOSEARCHSTORE"); {
 	case !fromPoint && !s.query.FromMember:
-		c.fail(failf("ERR exactly one of FROMMEMBER or FROMLONLAT can be specified for %s", c.words[0]))
+		c.Fail(spec.Errorf("ERR exactly one of FROMMEMBER or FROMLONLAT can be specified for %s", c.Words[0]))
 	case !byRadius && !s.query.ByBox:
-		c.fail(failf("ERR exactly one of BYRADIUS and BYBOX can be specified for %s", c.words[0]))
+		c.Fail(spec.Errorf("ERR exactly one of BYRADIUS and BYBOX can be specified for %s", c.Words[0]))
 	}
 	return s.run()
 }
 
-func georadius(c *call) error {
-	s := geoSearch{call: c, key: c.next()}
+func georadius(c *Call) error {
+	s := geoSearch{Call: c, key: c.Next()}
 	s.query.Center = c.point()
 	s.byRadius()
 	return s.runRadius()
 }
 
-func georadiusbymember(c *call) error {
-	s := geoSearch{call: c, key: c.next()}
-	if s.fromMember(); c.db.Quiet().Type(s.key) == engine.TypeNone {
-		c.take(2, nil) // Redis does not read the radius for a missing key
+func georadiusbymember(c *Call) error {
+	s := geoSearch{Call: c, key: c.Next()}
+	if s.fromMember(); c.DB.Quiet().Type(s.key) == engine.TypeNone {
+		c.Take(2, nil) // Redis does not read the radius for a missing key
 	} else {
 		s.byRadius()
 	}
@@ -182,9 +168,9 @@ func georadiusbymember(c *call) error {
 
 // runRadius reads the options of the older commands, and runs one.
 func (s *geoSearch) runRadius() error {
-	for s.more() {
-		if option := s.option(); (option == "STORE" || option == "STOREDIST") && s.cmd.is(write) {
-			s.target = engine.Value{Text: s.next(), Exists: true}
+	for s.More() {
+		if option := s.Option(); (option == "STORE" || option == "STOREDIST") && s.Cmd.Is(spec.Write) {
+			s.target = engine.Value{Text: s.Next(), Exists: true}
 			s.store = engine.GeoStoreOptions{Distances: option == "STOREDIST", AsGeoRadius: true}
 		} else {
 			s.commonOption(option)

@@ -3,126 +3,126 @@ package command
 import "github.com/sellby-dev/sellby/engine"
 
 func init() {
-	register("hash", []row{
-		{"hget", 3, readonly | fast | memberLast, oneKey, base, hget},
-		{"hmget", -3, readonly | fast | membersFollow, oneKey, base, hmget},
-		{"hexists", 3, readonly | fast | memberLast, oneKey, base, hexists},
-		{"hstrlen", 3, readonly | fast | memberLast, oneKey, base, hstrlen},
-		{"hlen", 2, readonly | fast, oneKey, base, hlen},
-		{"hgetall", 2, readonly, oneKey, base, hgetall},
-		{"hkeys", 2, readonly, oneKey, base, hkeys},
-		{"hvals", 2, readonly, oneKey, base, hvals},
-		{"hscan", -3, readonly, oneKey, base, hscan},
-		{"hrandfield", -2, readonly, oneKey, base, hrandfield},
-		{"hset", -4, write | denyOOM | fast, oneKey, base, hset},
-		{"hmset", -4, write | denyOOM | fast, oneKey, base, hmset},
-		{"hsetnx", 4, write | denyOOM | fast, oneKey, base, hsetnx},
-		{"hdel", -3, write | fast | membersFollow, oneKey, base, hdel},
-		{"hincrby", 4, write | denyOOM | fast, oneKey, base, hincrby},
-		{"hincrbyfloat", 4, write | denyOOM | fast, oneKey, base, hincrbyfloat},
+	handlers.Bind(map[string]Handler{
+		"hget":         hget,
+		"hmget":        hmget,
+		"hexists":      hexists,
+		"hstrlen":      hstrlen,
+		"hlen":         hlen,
+		"hgetall":      hgetall,
+		"hkeys":        hkeys,
+		"hvals":        hvals,
+		"hscan":        hscan,
+		"hrandfield":   hrandfield,
+		"hset":         hset,
+		"hmset":        hmset,
+		"hsetnx":       hsetnx,
+		"hdel":         hdel,
+		"hincrby":      hincrby,
+		"hincrbyfloat": hincrbyfloat,
 	})
 }
 
-func hget(c *call) error  { return c.bulk(c.db.HGet(c.next(), c.next())) }
-func hmget(c *call) error { return c.values(c.db.HMGet(c.next(), c.rest()...)) }
-func hlen(c *call) error  { return c.count(c.db.HLen(c.next())) }
-func hdel(c *call) error  { return c.count(c.db.HDel(c.next(), c.rest()...)) }
+func hget(c *Call) error  { return c.Bulk(c.DB.HGet(c.Next(), c.Next())) }
+func hmget(c *Call) error { return c.values(c.DB.HMGet(c.Next(), c.Rest()...)) }
+func hlen(c *Call) error  { return c.Count(c.DB.HLen(c.Next())) }
+func hdel(c *Call) error  { return c.Count(c.DB.HDel(c.Next(), c.Rest()...)) }
 
 // field looks up the key and the field that come next.
-func (c *call) field() (engine.Value, error) {
-	text, err := c.db.HGet(c.next(), c.next())
+func (c *Call) field() (engine.Value, error) {
+	text, err := c.DB.HGet(c.Next(), c.Next())
 	if err == engine.ErrNotFound {
 		return engine.Value{}, nil
 	}
 	return engine.Value{Text: text, Exists: true}, err
 }
 
-func hexists(c *call) error {
+func hexists(c *Call) error {
 	v, err := c.field()
-	return c.flag(v.Exists, err)
+	return c.Flag(v.Exists, err)
 }
 
-func hstrlen(c *call) error {
+func hstrlen(c *Call) error {
 	v, err := c.field()
-	return c.count(len(v.Text), err)
+	return c.Count(len(v.Text), err)
 }
 
-func (c *call) fieldName(p engine.Pair)  { c.w.Bulk(p.Name) }
-func (c *call) fieldValue(p engine.Pair) { c.w.Bulk(p.Value) }
+func (c *Call) fieldName(p engine.Pair)  { c.W.Bulk(p.Name) }
+func (c *Call) fieldValue(p engine.Pair) { c.W.Bulk(p.Value) }
 
-func hgetall(c *call) error { return c.pairMap(c.db.HGetAll(c.next())) }
+func hgetall(c *Call) error { return c.pairMap(c.DB.HGetAll(c.Next())) }
 
-func hkeys(c *call) error {
-	pairs, err := c.db.HGetAll(c.next())
-	return array(c, pairs, err, c.fieldName)
+func hkeys(c *Call) error {
+	pairs, err := c.DB.HGetAll(c.Next())
+	return Array(c, pairs, err, c.fieldName)
 }
 
-func hvals(c *call) error {
-	pairs, err := c.db.HGetAll(c.next())
-	return array(c, pairs, err, c.fieldValue)
+func hvals(c *Call) error {
+	pairs, err := c.DB.HGetAll(c.Next())
+	return Array(c, pairs, err, c.fieldValue)
 }
 
-func hscan(c *call) error {
-	key := c.next()
+func hscan(c *Call) error {
+	key := c.Next()
 	a := c.scanArgs(key, engine.TypeHash)
-	if err := c.done(); err != nil {
+	if err := c.Done(); err != nil {
 		return err
 	}
-	pairs, next, err := c.db.HScan(key, a.cursor, a.ScanOptions)
+	pairs, next, err := c.DB.HScan(key, a.cursor, a.ScanOptions)
 	if a.noValues {
-		return array(c, pairs, c.cursor(next, err), c.fieldName)
+		return Array(c, pairs, c.cursor(next, err), c.fieldName)
 	}
-	return flat(c, pairs, c.cursor(next, err), c.pair)
+	return Flat(c, pairs, c.cursor(next, err), c.pair)
 }
 
-func hrandfield(c *call) error {
-	key := c.next()
-	if !c.more() {
-		pairs, err := c.db.HRandField(key, 1)
+func hrandfield(c *Call) error {
+	key := c.Next()
+	if !c.More() {
+		pairs, err := c.DB.HRandField(key, 1)
 		if len(pairs) == 0 {
-			return c.value(engine.Value{}, err)
+			return c.Value(engine.Value{}, err)
 		}
-		return c.bulk(pairs[0].Name, nil)
+		return c.Bulk(pairs[0].Name, nil)
 	}
 	count, withValues := c.randomCount("WITHVALUES")
-	if err := c.done(); err != nil {
+	if err := c.Done(); err != nil {
 		return err
 	}
-	pairs, err := c.db.HRandField(key, count)
+	pairs, err := c.DB.HRandField(key, count)
 	if withValues {
 		return tuples(c, pairs, err, c.pair)
 	}
-	return array(c, pairs, err, c.fieldName)
+	return Array(c, pairs, err, c.fieldName)
 }
 
-func (c *call) setFields() (added int, err error) {
-	key, pairs := c.next(), c.paired(c.rest())
-	if err := c.done(); err != nil {
+func (c *Call) setFields() (added int, err error) {
+	key, pairs := c.Next(), c.Paired(c.Rest())
+	if err := c.Done(); err != nil {
 		return 0, err
 	}
-	return c.db.HSet(key, pairs...)
+	return c.DB.HSet(key, pairs...)
 }
 
-func hset(c *call) error { return c.count(c.setFields()) }
+func hset(c *Call) error { return c.Count(c.setFields()) }
 
-func hmset(c *call) error {
+func hmset(c *Call) error {
 	_, err := c.setFields()
-	return c.ok(err)
+	return c.OK(err)
 }
 
-func hsetnx(c *call) error {
-	return c.flag(c.db.HSetEx(c.next(), engine.NoExpiry, engine.IfMissing, c.paired(c.rest())...))
+func hsetnx(c *Call) error {
+	return c.Flag(c.DB.HSetEx(c.Next(), engine.NoExpiry, engine.IfMissing, c.Paired(c.Rest())...))
 }
 
-func hincrby(c *call) error {
-	key, field, by := c.next(), c.next(), c.int64()
-	if err := c.done(); err != nil {
+func hincrby(c *Call) error {
+	key, field, by := c.Next(), c.Next(), c.Int64()
+	if err := c.Done(); err != nil {
 		return err
 	}
-	return c.integer(c.db.HIncrBy(key, field, by))
+	return c.Integer(c.DB.HIncrBy(key, field, by))
 }
 
-func hincrbyfloat(c *call) error {
-	sum, err := c.db.HIncrByFloat(c.next(), c.next(), engine.Decimal(c.next()))
-	return c.bulk(string(sum), err)
+func hincrbyfloat(c *Call) error {
+	sum, err := c.DB.HIncrByFloat(c.Next(), c.Next(), engine.Decimal(c.Next()))
+	return c.Bulk(string(sum), err)
 }

@@ -5,117 +5,118 @@ import (
 	"time"
 
 	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/engine/frontend"
 )
 
 func init() {
-	register("keyspace", []row{
-		{"del", -2, write | brief, allKeys, base, del},
-		{"unlink", -2, write | fast, allKeys, base, del},
-		{"exists", -2, readonly | fast, allKeys, base, exists},
-		{"touch", -2, readonly | fast, allKeys, base, touch},
-		{"type", 2, readonly | fast, oneKey, base, typeOf},
-		{"rename", 3, write | brief, twoKeys, base, rename},
-		{"renamenx", 3, write | fast, twoKeys, base, renamenx},
-		{"copy", -3, write | denyOOM, twoKeys, base, copyKey},
-		{"move", 3, write | fast, oneKey, base, move},
-		{"keys", 2, readonly, noKeys, base, keys},
-		{"scan", -2, readonly, noKeys, base, scan},
-		{"randomkey", 1, readonly, noKeys, base, randomkey},
-		{"object|encoding", 3, readonly, keyRange(2, 2), base, object(objectEncoding)},
-		{"object|idletime", 3, readonly, keyRange(2, 2), base, object(objectIdleTime)},
-		{"object|refcount", 3, readonly, keyRange(2, 2), base, object(objectRefCount)},
-		{"object|freq", 3, readonly, keyRange(2, 2), base, object(objectFreq)},
-		{"memory|usage", -3, readonly, keyRange(2, 2), base, memoryUsage},
-		{"dbsize", 1, readonly | fast, noKeys, base, dbsize},
-		{"flushdb", -1, write, noKeys, base, flush((*engine.DB).FlushDB)},
-		{"flushall", -1, write, noKeys, base, flush((*engine.DB).FlushAll)},
-		{"swapdb", 3, write | fast, noKeys, base, swapdb},
+	handlers.Bind(map[string]Handler{
+		"del":             del,
+		"unlink":          del,
+		"exists":          exists,
+		"touch":           touch,
+		"type":            typeOf,
+		"rename":          rename,
+		"renamenx":        renamenx,
+		"copy":            copyKey,
+		"move":            move,
+		"keys":            keys,
+		"scan":            scan,
+		"randomkey":       randomkey,
+		"object|encoding": object(objectEncoding),
+		"object|idletime": object(objectIdleTime),
+		"object|refcount": object(objectRefCount),
+		"object|freq":     object(objectFreq),
+		"memory|usage":    memoryUsage,
+		"dbsize":          dbsize,
+		"flushdb":         flush((*frontend.DB).FlushDB),
+		"flushall":        flush((*frontend.DB).FlushAll),
+		"swapdb":          swapdb,
 	})
 }
 
-func del(c *call) error       { return c.count(c.db.Del(c.rest()...), nil) }
-func exists(c *call) error    { return c.count(c.db.Exists(c.rest()...), nil) }
-func touch(c *call) error     { return c.count(c.db.Touch(c.rest()...), nil) }
-func rename(c *call) error    { return c.ok(c.db.Rename(c.next(), c.next())) }
-func renamenx(c *call) error  { return c.flag(c.db.RenameNX(c.next(), c.next())) }
-func keys(c *call) error      { return c.bulks(c.db.Keys(c.next()), nil) }
-func randomkey(c *call) error { return c.bulk(c.db.RandomKey()) }
-func dbsize(c *call) error    { return c.count(c.db.Len(), nil) }
+func del(c *Call) error       { return c.Count(c.DB.Del(c.Rest()...), nil) }
+func exists(c *Call) error    { return c.Count(c.DB.Exists(c.Rest()...), nil) }
+func touch(c *Call) error     { return c.Count(c.DB.Touch(c.Rest()...), nil) }
+func rename(c *Call) error    { return c.OK(c.DB.Rename(c.Next(), c.Next())) }
+func renamenx(c *Call) error  { return c.Flag(c.DB.RenameNX(c.Next(), c.Next())) }
+func keys(c *Call) error      { return c.Bulks(c.DB.Keys(c.Next()), nil) }
+func randomkey(c *Call) error { return c.Bulk(c.DB.RandomKey()) }
+func dbsize(c *Call) error    { return c.Count(c.DB.Len(), nil) }
 
-func typeOf(c *call) error {
-	c.w.Status(c.db.Type(c.next()).String())
+func typeOf(c *Call) error {
+	c.W.Status(c.DB.Type(c.Next()).String())
 	return nil
 }
 
-// database reads the number of a database.
-func (c *call) database() int {
+// Database reads the number of a database.
+func (c *Call) Database() int {
 	index := c.intIn(math.MinInt32, math.MaxInt32)
 	if index < 0 || index >= engine.Databases {
-		c.fail(engine.ErrNoSuchDB)
+		c.Fail(engine.ErrNoSuchDB)
 	}
 	return index
 }
 
-func copyKey(c *call) error {
-	from, to, toDB, replace := c.next(), c.next(), c.dbIndex, false
-	for c.more() {
-		switch c.option() {
+func copyKey(c *Call) error {
+	from, to, toDB, replace := c.Next(), c.Next(), c.DB.Index(), false
+	for c.More() {
+		switch c.Option() {
 		case "REPLACE":
 			replace = true
 		case "DB":
-			toDB = c.database()
+			toDB = c.Database()
 		default:
-			c.fail(errSyntax)
+			c.Fail(errSyntax)
 		}
 	}
-	if toDB != 0 && c.hub.config.Cluster {
-		c.fail(engine.ErrNoSuchDB)
+	if toDB != 0 && c.Cluster {
+		c.Fail(engine.ErrNoSuchDB)
 	}
-	if err := c.done(); err != nil {
+	if err := c.Done(); err != nil {
 		return err
 	}
-	return c.flag(c.db.Copy(from, to, toDB, replace))
+	return c.Flag(c.DB.Copy(from, to, toDB, replace))
 }
 
-func move(c *call) error {
-	c.fail(c.hub.notInCluster("MOVE"))
-	key, toDB := c.next(), c.database()
-	if err := c.done(); err != nil {
+func move(c *Call) error {
+	c.Fail(c.NotInCluster("MOVE"))
+	key, toDB := c.Next(), c.Database()
+	if err := c.Done(); err != nil {
 		return err
 	}
-	return c.flag(c.db.Move(key, toDB))
+	return c.Flag(c.DB.Move(key, toDB))
 }
 
-func swapdb(c *call) error {
-	c.fail(c.hub.notInCluster("SWAPDB"))
+func swapdb(c *Call) error {
+	c.Fail(c.NotInCluster("SWAPDB"))
 	index := func(invalid failure) int {
-		n := c.intFrom(math.MinInt32, invalid)
+		n := c.IntFrom(math.MinInt32, invalid)
 		if n > math.MaxInt32 {
-			c.fail(invalid)
+			c.Fail(invalid)
 		}
 		return n
 	}
 	i, j := index("ERR invalid first DB index"), index("ERR invalid second DB index")
-	if err := c.done(); err != nil {
+	if err := c.Done(); err != nil {
 		return err
 	}
-	return c.ok(c.db.SwapDB(i, j))
+	return c.OK(c.DB.SwapDB(i, j))
 }
 
-func flush(clear func(*engine.DB)) func(*call) error {
-	return func(c *call) error {
-		_ = c.accept("SYNC") || c.accept("ASYNC")
-		if err := c.done(); err != nil {
+func flush(clear func(*frontend.DB)) func(*Call) error {
+	return func(c *Call) error {
+		_ = c.Accept("SYNC") || c.Accept("ASYNC")
+		if err := c.Done(); err != nil {
 			return err
 		}
-		clear(c.db)
-		return c.ok(nil)
+		clear(c.DB)
+		return c.OK(nil)
 	}
 }
 
-func object(reply func(*call, engine.Object) error) func(*call) error {
-	return func(c *call) error {
-		o, err := c.db.Object(c.next())
+func object(reply func(*Call, engine.Object) error) func(*Call) error {
+	return func(c *Call) error {
+		o, err := c.DB.Object(c.Next())
 		if err != nil {
 			return c.orNull(err)
 		}
@@ -123,24 +124,24 @@ func object(reply func(*call, engine.Object) error) func(*call) error {
 	}
 }
 
-func objectEncoding(c *call, o engine.Object) error { return c.bulk(o.Encoding, nil) }
-func objectIdleTime(c *call, o engine.Object) error { return c.count(int(o.Idle/time.Second), nil) }
-func objectRefCount(c *call, _ engine.Object) error { return c.count(1, nil) } // values are never shared
+func objectEncoding(c *Call, o engine.Object) error { return c.Bulk(o.Encoding, nil) }
+func objectIdleTime(c *Call, o engine.Object) error { return c.Count(int(o.Idle/time.Second), nil) }
+func objectRefCount(c *Call, _ engine.Object) error { return c.Count(1, nil) } // values are never shared
 
-func objectFreq(*call, engine.Object) error {
+func objectFreq(*Call, engine.Object) error {
 	return failure("ERR An LFU maxmemory policy is not selected, access frequency not tracked. " +
 		"Please note that when switching between policies at runtime LRU and LFU data will take some time to adjust.")
 }
 
-func memoryUsage(c *call) error {
-	key := c.next()
-	for c.accept("SAMPLES") {
-		if c.int() < 0 {
-			c.fail(errSyntax)
+func memoryUsage(c *Call) error {
+	key := c.Next()
+	for c.Accept("SAMPLES") {
+		if c.Int() < 0 {
+			c.Fail(errSyntax)
 		}
 	}
-	if err := c.done(); err != nil {
+	if err := c.Done(); err != nil {
 		return err
 	}
-	return c.count(c.db.MemoryUsage(key))
+	return c.Count(c.DB.MemoryUsage(key))
 }

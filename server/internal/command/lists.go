@@ -7,115 +7,115 @@ import (
 )
 
 func init() {
-	register("list", []row{
-		{"llen", 2, readonly | fast, oneKey, base, llen},
-		{"lindex", 3, readonly | brief, oneKey, base, lindex},
-		{"lrange", 4, readonly, oneKey, base, lrange},
-		{"lpos", -3, readonly, oneKey, base, lpos},
-		{"lpush", -3, write | denyOOM | fast, oneKey, base, lpush},
-		{"rpush", -3, write | denyOOM | fast, oneKey, base, rpush},
-		{"lpushx", -3, write | denyOOM | fast, oneKey, base, lpushx},
-		{"rpushx", -3, write | denyOOM | fast, oneKey, base, rpushx},
-		{"lset", 4, write | denyOOM | brief, oneKey, base, lset},
-		{"linsert", 5, write | denyOOM, oneKey, base, linsert},
-		{"lrem", 4, write, oneKey, base, lrem},
-		{"ltrim", 4, write | brief, oneKey, base, ltrim},
+	handlers.Bind(map[string]Handler{
+		"llen":    llen,
+		"lindex":  lindex,
+		"lrange":  lrange,
+		"lpos":    lpos,
+		"lpush":   lpush,
+		"rpush":   rpush,
+		"lpushx":  lpushx,
+		"rpushx":  rpushx,
+		"lset":    lset,
+		"linsert": linsert,
+		"lrem":    lrem,
+		"ltrim":   ltrim,
 	})
 }
 
-func llen(c *call) error   { return c.count(c.db.LLen(c.next())) }
-func lpush(c *call) error  { return c.count(c.db.LPush(c.next(), c.rest()...)) }
-func rpush(c *call) error  { return c.count(c.db.RPush(c.next(), c.rest()...)) }
-func lpushx(c *call) error { return c.count(c.db.LPushX(c.next(), c.rest()...)) }
-func rpushx(c *call) error { return c.count(c.db.RPushX(c.next(), c.rest()...)) }
+func llen(c *Call) error   { return c.Count(c.DB.LLen(c.Next())) }
+func lpush(c *Call) error  { return c.Count(c.DB.LPush(c.Next(), c.Rest()...)) }
+func rpush(c *Call) error  { return c.Count(c.DB.RPush(c.Next(), c.Rest()...)) }
+func lpushx(c *Call) error { return c.Count(c.DB.LPushX(c.Next(), c.Rest()...)) }
+func rpushx(c *Call) error { return c.Count(c.DB.RPushX(c.Next(), c.Rest()...)) }
 
 // position reads an index into a list. Redis does not read it for a missing or wrong key.
-func (c *call) position(key string) int {
-	position := c.int()
-	if c.err != nil && c.db.Quiet().Type(key) != engine.TypeList {
+func (c *Call) position(key string) int {
+	position := c.Int()
+	if c.err != nil && c.DB.Quiet().Type(key) != engine.TypeList {
 		c.err = nil
 	}
 	return position
 }
 
-func lindex(c *call) error {
-	key := c.next()
+func lindex(c *Call) error {
+	key := c.Next()
 	position := c.position(key)
-	if err := c.done(); err != nil {
+	if err := c.Done(); err != nil {
 		return err
 	}
-	return c.bulk(c.db.LIndex(key, position))
+	return c.Bulk(c.DB.LIndex(key, position))
 }
 
-func lset(c *call) error {
-	key := c.next()
-	position, element := c.position(key), c.next()
-	if err := c.done(); err != nil {
+func lset(c *Call) error {
+	key := c.Next()
+	position, element := c.position(key), c.Next()
+	if err := c.Done(); err != nil {
 		return err
 	}
-	return c.ok(c.db.LSet(key, position, element))
+	return c.OK(c.DB.LSet(key, position, element))
 }
 
-func lrange(c *call) error {
-	key, start, stop := c.next(), c.int(), c.int()
-	if err := c.done(); err != nil {
+func lrange(c *Call) error {
+	key, start, stop := c.Next(), c.Int(), c.Int()
+	if err := c.Done(); err != nil {
 		return err
 	}
-	return c.bulks(c.db.LRange(key, start, stop))
+	return c.Bulks(c.DB.LRange(key, start, stop))
 }
 
-func ltrim(c *call) error {
-	key, start, stop := c.next(), c.int(), c.int()
-	if err := c.done(); err != nil {
+func ltrim(c *Call) error {
+	key, start, stop := c.Next(), c.Int(), c.Int()
+	if err := c.Done(); err != nil {
 		return err
 	}
-	return c.ok(c.db.LTrim(key, start, stop))
+	return c.OK(c.DB.LTrim(key, start, stop))
 }
 
-func linsert(c *call) error {
-	key, side, pivot, element := c.next(), engine.Side(c.either("BEFORE", "AFTER")), c.next(), c.next()
-	if err := c.done(); err != nil {
+func linsert(c *Call) error {
+	key, side, pivot, element := c.Next(), engine.Side(c.Either("BEFORE", "AFTER")), c.Next(), c.Next()
+	if err := c.Done(); err != nil {
 		return err
 	}
-	return c.count(c.db.LInsert(key, side, pivot, element))
+	return c.Count(c.DB.LInsert(key, side, pivot, element))
 }
 
-func lrem(c *call) error {
-	key, count, element := c.next(), c.intIn(-math.MaxInt, math.MaxInt), c.next()
-	if err := c.done(); err != nil {
+func lrem(c *Call) error {
+	key, count, element := c.Next(), c.intIn(-math.MaxInt, math.MaxInt), c.Next()
+	if err := c.Done(); err != nil {
 		return err
 	}
-	return c.count(c.db.LRem(key, count, element))
+	return c.Count(c.DB.LRem(key, count, element))
 }
 
 const errZeroRank failure = "ERR RANK can't be zero: use 1 to start from the first match, " +
 	"2 from the second ... or use negative to start from the end of the list"
 
-func lpos(c *call) error {
-	key, element, options, counted := c.next(), c.next(), engine.PosOptions{Count: 1}, false
-	for c.more() {
-		switch c.option() {
+func lpos(c *Call) error {
+	key, element, options, counted := c.Next(), c.Next(), engine.PosOptions{Count: 1}, false
+	for c.More() {
+		switch c.Option() {
 		case "RANK":
 			if options.Rank = c.intIn(-math.MaxInt, math.MaxInt); options.Rank == 0 {
-				c.fail(errZeroRank)
+				c.Fail(errZeroRank)
 			}
 		case "COUNT":
-			options.Count, counted = c.intFrom(0, engine.ErrNegativeMatches), true
+			options.Count, counted = c.IntFrom(0, engine.ErrNegativeMatches), true
 		case "MAXLEN":
-			options.MaxLen = c.intFrom(0, engine.ErrNegativeMaxLen)
+			options.MaxLen = c.IntFrom(0, engine.ErrNegativeMaxLen)
 		default:
-			c.fail(errSyntax)
+			c.Fail(errSyntax)
 		}
 	}
-	if err := c.done(); err != nil {
+	if err := c.Done(); err != nil {
 		return err
 	}
-	indexes, err := c.db.LPos(key, element, options)
+	indexes, err := c.DB.LPos(key, element, options)
 	switch {
 	case counted:
-		return array(c, indexes, err, c.w.Int)
+		return Array(c, indexes, err, c.W.Int)
 	case len(indexes) == 0:
-		return c.value(engine.Value{}, err)
+		return c.Value(engine.Value{}, err)
 	}
-	return c.count(indexes[0], nil)
+	return c.Count(indexes[0], nil)
 }

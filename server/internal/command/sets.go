@@ -7,89 +7,89 @@ import (
 )
 
 func init() {
-	register("set", []row{
-		{"scard", 2, readonly | fast, oneKey, base, scard},
-		{"sismember", 3, readonly | fast | memberLast, oneKey, base, sismember},
-		{"smismember", -3, readonly | fast | membersFollow, oneKey, base, smismember},
-		{"smembers", 2, readonly, oneKey, base, smembers},
-		{"sscan", -3, readonly, oneKey, base, sscan},
-		{"srandmember", -2, readonly, oneKey, base, srandmember},
-		{"sadd", -3, write | denyOOM | fast | membersFollow, oneKey, base, sadd},
-		{"srem", -3, write | fast | membersFollow, oneKey, base, srem},
-		{"smove", 4, write | fast, twoKeys, base, smove},
-		{"spop", -2, write | fast, oneKey, base, spop},
-		{"sinter", -2, readonly, allKeys, base, sinter},
-		{"sunion", -2, readonly, allKeys, base, sunion},
-		{"sdiff", -2, readonly, allKeys, base, sdiff},
-		{"sintercard", -3, readonly, noKeys.counted(1, 1), v7_0, sintercard},
-		{"sinterstore", -3, write | denyOOM, allKeys, base, sinterstore},
-		{"sunionstore", -3, write | denyOOM, allKeys, base, sunionstore},
-		{"sdiffstore", -3, write | denyOOM, allKeys, base, sdiffstore},
+	handlers.Bind(map[string]Handler{
+		"scard":       scard,
+		"sismember":   sismember,
+		"smismember":  smismember,
+		"smembers":    smembers,
+		"sscan":       sscan,
+		"srandmember": srandmember,
+		"sadd":        sadd,
+		"srem":        srem,
+		"smove":       smove,
+		"spop":        spop,
+		"sinter":      sinter,
+		"sunion":      sunion,
+		"sdiff":       sdiff,
+		"sintercard":  sintercard,
+		"sinterstore": sinterstore,
+		"sunionstore": sunionstore,
+		"sdiffstore":  sdiffstore,
 	})
 }
 
-func scard(c *call) error       { return c.count(c.db.SCard(c.next())) }
-func sismember(c *call) error   { return c.flag(c.db.SIsMember(c.next(), c.next())) }
-func smembers(c *call) error    { return c.bulkSet(c.db.SMembers(c.next())) }
-func sadd(c *call) error        { return c.count(c.db.SAdd(c.next(), c.rest()...)) }
-func srem(c *call) error        { return c.count(c.db.SRem(c.next(), c.rest()...)) }
-func smove(c *call) error       { return c.flag(c.db.SMove(c.next(), c.next(), c.next())) }
-func sinter(c *call) error      { return c.bulkSet(c.db.SInter(c.rest()...)) }
-func sunion(c *call) error      { return c.bulkSet(c.db.SUnion(c.rest()...)) }
-func sdiff(c *call) error       { return c.bulkSet(c.db.SDiff(c.rest()...)) }
-func sinterstore(c *call) error { return c.count(c.db.SInterStore(c.next(), c.rest()...)) }
-func sunionstore(c *call) error { return c.count(c.db.SUnionStore(c.next(), c.rest()...)) }
-func sdiffstore(c *call) error  { return c.count(c.db.SDiffStore(c.next(), c.rest()...)) }
+func scard(c *Call) error       { return c.Count(c.DB.SCard(c.Next())) }
+func sismember(c *Call) error   { return c.Flag(c.DB.SIsMember(c.Next(), c.Next())) }
+func smembers(c *Call) error    { return c.BulkSet(c.DB.SMembers(c.Next())) }
+func sadd(c *Call) error        { return c.Count(c.DB.SAdd(c.Next(), c.Rest()...)) }
+func srem(c *Call) error        { return c.Count(c.DB.SRem(c.Next(), c.Rest()...)) }
+func smove(c *Call) error       { return c.Flag(c.DB.SMove(c.Next(), c.Next(), c.Next())) }
+func sinter(c *Call) error      { return c.BulkSet(c.DB.SInter(c.Rest()...)) }
+func sunion(c *Call) error      { return c.BulkSet(c.DB.SUnion(c.Rest()...)) }
+func sdiff(c *Call) error       { return c.BulkSet(c.DB.SDiff(c.Rest()...)) }
+func sinterstore(c *Call) error { return c.Count(c.DB.SInterStore(c.Next(), c.Rest()...)) }
+func sunionstore(c *Call) error { return c.Count(c.DB.SUnionStore(c.Next(), c.Rest()...)) }
+func sdiffstore(c *Call) error  { return c.Count(c.DB.SDiffStore(c.Next(), c.Rest()...)) }
 
-func smismember(c *call) error {
-	found, err := c.db.SMIsMember(c.next(), c.rest()...)
-	return array(c, found, err, func(yes bool) { _ = c.flag(yes, nil) })
+func smismember(c *Call) error {
+	found, err := c.DB.SMIsMember(c.Next(), c.Rest()...)
+	return Array(c, found, err, func(yes bool) { _ = c.Flag(yes, nil) })
 }
 
-func sscan(c *call) error {
-	key := c.next()
+func sscan(c *Call) error {
+	key := c.Next()
 	a := c.scanArgs(key, engine.TypeSet)
-	if err := c.done(); err != nil {
+	if err := c.Done(); err != nil {
 		return err
 	}
-	members, next, err := c.db.SScan(key, a.cursor, a.ScanOptions)
-	return c.bulks(members, c.cursor(next, err))
+	members, next, err := c.DB.SScan(key, a.cursor, a.ScanOptions)
+	return c.Bulks(members, c.cursor(next, err))
 }
 
-func srandmember(c *call) error {
-	key := c.next()
-	switch c.left() {
+func srandmember(c *Call) error {
+	key := c.Next()
+	switch c.Left() {
 	case 0:
-		return c.firstBulk(c.db.SRandMember(key, 1))
+		return c.firstBulk(c.DB.SRandMember(key, 1))
 	case 1:
 		if count := c.intIn(-math.MaxInt, math.MaxInt); c.err == nil {
-			return c.bulks(c.db.SRandMember(key, count))
+			return c.Bulks(c.DB.SRandMember(key, count))
 		}
 	}
-	return c.done()
+	return c.Done()
 }
 
-func spop(c *call) error {
-	key := c.next()
-	switch c.left() {
+func spop(c *Call) error {
+	key := c.Next()
+	switch c.Left() {
 	case 0:
-		return c.firstBulk(c.db.SPop(key, 1))
+		return c.firstBulk(c.DB.SPop(key, 1))
 	case 1:
-		if count := c.intOr(engine.ErrNegativeCount); c.err == nil {
-			return c.bulkSet(c.db.SPop(key, count))
+		if count := c.IntOr(engine.ErrNegativeCount); c.err == nil {
+			return c.BulkSet(c.DB.SPop(key, count))
 		}
 	}
-	return c.done()
+	return c.Done()
 }
 
-func sintercard(c *call) error {
-	keys := c.take(c.intFrom(1, errNumKeys), failure("ERR Number of keys can't be greater than number of args"))
+func sintercard(c *Call) error {
+	keys := c.Take(c.IntFrom(1, errNumKeys), failure("ERR Number of keys can't be greater than number of args"))
 	limit := 0
-	for c.left() > 1 && c.accept("LIMIT") {
-		limit = c.intFrom(0, engine.ErrNegativeLimit)
+	for c.Left() > 1 && c.Accept("LIMIT") {
+		limit = c.IntFrom(0, engine.ErrNegativeLimit)
 	}
-	if err := c.done(); err != nil {
+	if err := c.Done(); err != nil {
 		return err
 	}
-	return c.count(c.db.SInterCard(limit, keys...))
+	return c.Count(c.DB.SInterCard(limit, keys...))
 }

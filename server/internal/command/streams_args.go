@@ -30,18 +30,18 @@ func parseIDPart(word string) (uint64, bool) {
 	return n, err == nil
 }
 
-func (c *call) streamIDOf(word string, seq uint64) engine.StreamID {
+func (c *Call) streamIDOf(word string, seq uint64) engine.StreamID {
 	id, ok := parseStreamID(word, seq)
 	if !ok {
-		c.fail(errStreamID)
+		c.Fail(errStreamID)
 	}
 	return id
 }
 
 // streamID reads the ID of an entry.
-func (c *call) streamID() engine.StreamID { return c.streamIDOf(c.next(), 0) }
+func (c *Call) streamID() engine.StreamID { return c.streamIDOf(c.Next(), 0) }
 
-func (c *call) streamIDs(words []string) []engine.StreamID {
+func (c *Call) streamIDs(words []string) []engine.StreamID {
 	ids := make([]engine.StreamID, len(words))
 	for i, word := range words {
 		ids[i] = c.streamIDOf(word, 0)
@@ -50,7 +50,7 @@ func (c *call) streamIDs(words []string) []engine.StreamID {
 }
 
 // streamPlace is streamIDOf that also takes "-" and "+".
-func (c *call) streamPlace(word string, seq uint64) engine.StreamID {
+func (c *Call) streamPlace(word string, seq uint64) engine.StreamID {
 	switch word {
 	case "-":
 		return engine.StreamID{}
@@ -61,31 +61,31 @@ func (c *call) streamPlace(word string, seq uint64) engine.StreamID {
 }
 
 // rangeStart returns the least ID of a range.
-func (c *call) rangeStart(word string) engine.StreamID {
+func (c *Call) rangeStart(word string) engine.StreamID {
 	return c.rangeBound(word, 0, engine.StreamID.Next, "ERR invalid start ID for the interval")
 }
 
 // rangeEnd returns the greatest ID of a range.
-func (c *call) rangeEnd(word string) engine.StreamID {
+func (c *Call) rangeEnd(word string) engine.StreamID {
 	return c.rangeBound(word, math.MaxUint64, engine.StreamID.Previous, "ERR invalid end ID for the interval")
 }
 
-func (c *call) rangeBound(word string, seq uint64, inward func(engine.StreamID) (engine.StreamID, bool), empty failure) engine.StreamID {
+func (c *Call) rangeBound(word string, seq uint64, inward func(engine.StreamID) (engine.StreamID, bool), empty failure) engine.StreamID {
 	word, exclusive := strings.CutPrefix(word, "(")
 	if !exclusive {
 		return c.streamPlace(word, seq)
 	}
 	id, ok := inward(c.streamIDOf(word, seq))
 	if !ok {
-		c.fail(empty)
+		c.Fail(empty)
 	}
 	return id
 }
 
 // idleTime reads milliseconds, or fails with invalid. Beyond 292 years they all mean the same.
-func (c *call) idleTime(invalid error) time.Duration {
+func (c *Call) idleTime(invalid error) time.Duration {
 	const most = math.MaxInt64 / int(time.Millisecond)
-	return time.Duration(max(-most, min(c.intOr(invalid), most))) * time.Millisecond
+	return time.Duration(max(-most, min(c.IntOr(invalid), most))) * time.Millisecond
 }
 
 func refPolicy(option string) (engine.RefPolicy, bool) {
@@ -105,11 +105,11 @@ type trimArgs struct {
 }
 
 // trimOption reads the arguments of an option, and reports false if it is not about trimming.
-func (c *call) trimOption(option string, t *trimArgs) bool {
+func (c *Call) trimOption(option string, t *trimArgs) bool {
 	switch policy, isPolicy := refPolicy(option); {
 	case isPolicy && !t.hasRefs:
 		t.Refs, t.hasRefs = policy, true
-	case c.left() == 0:
+	case c.Left() == 0:
 		return false
 	case option == "MAXLEN" || option == "MINID":
 		c.trimThreshold(t, option == "MINID")
@@ -123,12 +123,12 @@ func (c *call) trimOption(option string, t *trimArgs) bool {
 	return true
 }
 
-func (c *call) trimThreshold(t *trimArgs, byID bool) {
+func (c *Call) trimThreshold(t *trimArgs, byID bool) {
 	if t.By != engine.NoTrim {
-		c.fail(failure("ERR syntax error, MAXLEN and MINID options at the same time are not compatible"))
+		c.Fail(failure("ERR syntax error, MAXLEN and MINID options at the same time are not compatible"))
 	}
-	if sign := c.words[c.at]; c.left() > 1 && (sign == "~" || sign == "=") {
-		t.Approximate = c.next() == "~"
+	if sign := c.Words[c.at]; c.Left() > 1 && (sign == "~" || sign == "=") {
+		t.Approximate = c.Next() == "~"
 	}
 	if byID {
 		t.By, t.MinID = engine.TrimMinID, c.streamID()
@@ -137,33 +137,33 @@ func (c *call) trimThreshold(t *trimArgs, byID bool) {
 	}
 }
 
-func (c *call) checkTrim(t *trimArgs, required bool) {
+func (c *Call) checkTrim(t *trimArgs, required bool) {
 	switch {
 	case t.By == engine.NoTrim && t.Limit > 0:
-		c.fail(failure("ERR syntax error, LIMIT cannot be used without specifying a trimming strategy"))
+		c.Fail(failure("ERR syntax error, LIMIT cannot be used without specifying a trimming strategy"))
 	case t.By == engine.NoTrim && required:
-		c.fail(failure("ERR syntax error, XTRIM must be called with a trimming strategy"))
+		c.Fail(failure("ERR syntax error, XTRIM must be called with a trimming strategy"))
 	case t.hasLimit && !t.Approximate:
-		c.fail(failure("ERR syntax error, LIMIT cannot be used without the special ~ option"))
+		c.Fail(failure("ERR syntax error, LIMIT cannot be used without the special ~ option"))
 	}
 }
 
 // deletionArgs reads the policy and the IDs of XDELEX and XACKDEL.
-func (c *call) deletionArgs() (policy engine.RefPolicy, ids []string) {
+func (c *Call) deletionArgs() (policy engine.RefPolicy, ids []string) {
 	hasPolicy := false
-	for c.more() {
-		option := c.option()
+	for c.More() {
+		option := c.Option()
 		if p, ok := refPolicy(option); ok && !hasPolicy {
 			policy, hasPolicy = p, true
-		} else if option == "IDS" && c.more() {
-			n := c.intFrom(1, failure("ERR Number of IDs must be a positive integer"))
-			ids = c.take(n, failure("ERR The `numids` parameter must match the number of arguments"))
+		} else if option == "IDS" && c.More() {
+			n := c.IntFrom(1, failure("ERR Number of IDs must be a positive integer"))
+			ids = c.Take(n, failure("ERR The `numids` parameter must match the number of arguments"))
 		} else {
-			c.fail(errSyntax)
+			c.Fail(errSyntax)
 		}
 	}
 	if ids == nil {
-		c.fail(failure("ERR IDS option is required"))
+		c.Fail(failure("ERR IDS option is required"))
 	}
 	return policy, ids
 }

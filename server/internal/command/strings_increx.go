@@ -3,6 +3,7 @@ package command
 import (
 	"github.com/sellby-dev/sellby/engine"
 	"github.com/sellby-dev/sellby/engine/number"
+	"github.com/sellby-dev/sellby/server/internal/spec"
 	"github.com/sellby-dev/sellby/server/resp"
 )
 
@@ -24,36 +25,36 @@ func (a increxArgs) explain(err error) error {
 	return err
 }
 
-func (c *call) increxArgs() (a increxArgs) {
+func (c *Call) increxArgs() (a increxArgs) {
 	var x expiryArg
-	for c.more() {
-		switch option := c.option(); {
+	for c.More() {
+		switch option := c.Option(); {
 		case option == "BYINT" && a.byInt == nil && a.byFloat == nil:
-			a.byInt = given(c.next())
-			c.parseInt(*a.byInt, failure("ERR Increment is not an integer or out of range"))
+			a.byInt = given(c.Next())
+			c.ParseInt(*a.byInt, failure("ERR Increment is not an integer or out of range"))
 		case option == "BYFLOAT" && a.byInt == nil && a.byFloat == nil:
-			a.byFloat = c.decimal(given(c.next()), "Increment")
+			a.byFloat = c.decimal(given(c.Next()), "Increment")
 			if f, ok := number.ParseLong(string(*a.byFloat)); ok && f.IsInf() {
-				c.fail(engine.ErrInfiniteIncrement)
+				c.Fail(engine.ErrInfiniteIncrement)
 			}
 		case option == "LBOUND" && a.low == nil:
-			a.low = given(c.next())
+			a.low = given(c.Next())
 		case option == "UBOUND" && a.high == nil:
-			a.high = given(c.next())
+			a.high = given(c.Next())
 		case option == "SATURATE" && !a.saturate:
 			a.saturate = true
 		case option == "ENX" && !a.enx && x.timing != persistTTL:
 			a.enx = true
 		case x.timing == noTiming && (option != "PERSIST" || !a.enx) && c.expiryOption(&x, option, persistTTL):
 		default:
-			c.fail(errSyntax)
+			c.Fail(errSyntax)
 		}
 	}
 	if c.err != nil {
 		return a
 	}
 	if a.enx && !x.timing.timed() {
-		c.fail(failure("ERR ENX flag requires an expiration"))
+		c.Fail(failure("ERR ENX flag requires an expiration"))
 	}
 	if a.expiry = c.expiry(x); c.err != nil {
 		a.expiry, a.expiryErr, c.err = engine.InMillis(0), c.err, nil
@@ -62,30 +63,30 @@ func (c *call) increxArgs() (a increxArgs) {
 }
 
 // decimal checks a word that may be absent.
-func (c *call) decimal(word *string, name string) *engine.Decimal {
+func (c *Call) decimal(word *string, name string) *engine.Decimal {
 	if word == nil {
 		return nil
 	}
 	if _, ok := number.ParseLong(*word); !ok {
-		c.fail(failf("ERR %s is not a valid float", name))
+		c.Fail(spec.Errorf("ERR %s is not a valid float", name))
 	}
 	return (*engine.Decimal)(word)
 }
 
 // optionalInt reads a word that may be absent.
-func (c *call) optionalInt(word *string, name string) *int64 {
+func (c *Call) optionalInt(word *string, name string) *int64 {
 	if word == nil {
 		return nil
 	}
 	n, ok := number.ParseInt(*word)
 	if !ok {
-		c.fail(failf("ERR %s is not an integer or out of range", name))
+		c.Fail(spec.Errorf("ERR %s is not an integer or out of range", name))
 	}
 	return &n
 }
 
-func increx(c *call) error {
-	key, a := c.next(), c.increxArgs()
+func increx(c *Call) error {
+	key, a := c.Next(), c.increxArgs()
 	if a.byFloat != nil {
 		return increxFloat(c, key, a)
 	}
@@ -93,24 +94,24 @@ func increx(c *call) error {
 		By: 1, Min: c.optionalInt(a.low, "LBOUND"), Max: c.optionalInt(a.high, "UBOUND"),
 		Saturate: a.saturate, Expiry: a.expiry, OnlyIfNoTTL: a.enx,
 	}
-	if err := c.done(); err != nil {
+	if err := c.Done(); err != nil {
 		return err
 	}
 	if a.byInt != nil {
 		step.By, _ = number.ParseInt(*a.byInt)
 	}
-	value, added, err := c.db.IncrEx(key, step)
-	return array(c, []int64{value, added}, a.explain(err), c.w.Int64)
+	value, added, err := c.DB.IncrEx(key, step)
+	return Array(c, []int64{value, added}, a.explain(err), c.W.Int64)
 }
 
-func increxFloat(c *call, key string, a increxArgs) error {
+func increxFloat(c *Call, key string, a increxArgs) error {
 	step := engine.Increment[engine.Decimal]{
 		By: *a.byFloat, Min: c.decimal(a.low, "LBOUND"), Max: c.decimal(a.high, "UBOUND"),
 		Saturate: a.saturate, Expiry: a.expiry, OnlyIfNoTTL: a.enx,
 	}
-	if err := c.done(); err != nil {
+	if err := c.Done(); err != nil {
 		return err
 	}
-	value, added, err := c.db.IncrExFloat(key, step)
-	return array(c, []engine.Decimal{value, added}, a.explain(err), func(d engine.Decimal) { c.w.Number(resp.Double, string(d)) })
+	value, added, err := c.DB.IncrExFloat(key, step)
+	return Array(c, []engine.Decimal{value, added}, a.explain(err), func(d engine.Decimal) { c.W.Number(resp.Double, string(d)) })
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/server/internal/spec"
 )
 
 // A comparison is one of the IFEQ family of options.
@@ -33,14 +34,14 @@ type setArgs struct {
 }
 
 // setArgs reads them. GET and the comparisons are only for a single key.
-func (c *call) setArgs(single bool) (a setArgs) {
+func (c *Call) setArgs(single bool) (a setArgs) {
 	var (
 		x        expiryArg
 		nx, xx   bool
 		compared comparison
 	)
-	for c.more() {
-		switch option := c.option(); {
+	for c.More() {
+		switch option := c.Option(); {
 		case c.expiryOption(&x, option, keepTTL):
 		case option == "NX" && !xx:
 			nx, a.guard = true, a.guard.And(engine.IfMissing)
@@ -50,92 +51,92 @@ func (c *call) setArgs(single bool) (a setArgs) {
 			a.get = true
 		case comparisons[option] != noComparison && single && !nx && !xx && (compared == noComparison || compared == comparisons[option]):
 			compared = comparisons[option]
-			a.guard = guards[compared](c.next())
+			a.guard = guards[compared](c.Next())
 		default:
-			c.fail(errSyntax)
+			c.Fail(errSyntax)
 		}
 	}
-	if nx && a.get && c.hub.version < v7_0 {
-		c.fail(errSyntax)
+	if nx && a.get && !c.Version.Has(spec.SetNXWithGet) {
+		c.Fail(errSyntax)
 	}
 	a.expiry = c.expiry(x)
 	return a
 }
 
-func set(c *call) error {
-	key, value, a := c.next(), c.next(), c.setArgs(true)
-	if err := c.done(); err != nil {
+func set(c *Call) error {
+	key, value, a := c.Next(), c.Next(), c.setArgs(true)
+	if err := c.Done(); err != nil {
 		return err
 	}
 	if a.get {
-		return c.value(c.db.GetSet(key, value, a.expiry, a.guard))
+		return c.Value(c.DB.GetSet(key, value, a.expiry, a.guard))
 	}
-	done, err := c.db.SetIf(key, value, a.expiry, a.guard)
+	done, err := c.DB.SetIf(key, value, a.expiry, a.guard)
 	if err == nil && !done {
 		return c.orNull(engine.ErrNotFound)
 	}
-	return c.ok(err)
+	return c.OK(err)
 }
 
-func setnx(c *call) error {
-	return c.flag(c.db.SetIf(c.next(), c.next(), engine.NoExpiry, engine.IfMissing))
+func setnx(c *Call) error {
+	return c.Flag(c.DB.SetIf(c.Next(), c.Next(), engine.NoExpiry, engine.IfMissing))
 }
 
-func getset(c *call) error {
-	return c.value(c.db.GetSet(c.next(), c.next(), engine.NoExpiry, engine.Guard{}))
+func getset(c *Call) error {
+	return c.Value(c.DB.GetSet(c.Next(), c.Next(), engine.NoExpiry, engine.Guard{}))
 }
 
-func setex(t timing) func(*call) error {
-	return func(c *call) error {
-		key, expiry, value := c.next(), c.expiry(expiryArg{t, c.next()}), c.next()
-		if err := c.done(); err != nil {
+func setex(t timing) func(*Call) error {
+	return func(c *Call) error {
+		key, expiry, value := c.Next(), c.expiry(expiryArg{t, c.Next()}), c.Next()
+		if err := c.Done(); err != nil {
 			return err
 		}
-		return c.ok(c.db.Set(key, value, expiry))
+		return c.OK(c.DB.Set(key, value, expiry))
 	}
 }
 
-func mset(c *call) error {
-	pairs := c.paired(c.rest())
-	if err := c.done(); err != nil {
+func mset(c *Call) error {
+	pairs := c.Paired(c.Rest())
+	if err := c.Done(); err != nil {
 		return err
 	}
-	_, err := c.db.MSet(engine.NoExpiry, engine.Guard{}, pairs...)
-	return c.ok(err)
+	_, err := c.DB.MSet(engine.NoExpiry, engine.Guard{}, pairs...)
+	return c.OK(err)
 }
 
-func msetnx(c *call) error {
-	pairs := c.paired(c.rest())
-	if err := c.done(); err != nil {
+func msetnx(c *Call) error {
+	pairs := c.Paired(c.Rest())
+	if err := c.Done(); err != nil {
 		return err
 	}
-	return c.flag(c.db.MSet(engine.NoExpiry, engine.IfMissing, pairs...))
+	return c.Flag(c.DB.MSet(engine.NoExpiry, engine.IfMissing, pairs...))
 }
 
-func msetex(c *call) error {
+func msetex(c *Call) error {
 	count := c.countUpTo(math.MaxInt32, failure("ERR invalid numkeys value"))
-	pairs, a := c.paired(c.take(2*count, failure("ERR wrong number of key-value pairs"))), c.setArgs(false)
-	if err := c.done(); err != nil {
+	pairs, a := c.Paired(c.Take(2*count, failure("ERR wrong number of key-value pairs"))), c.setArgs(false)
+	if err := c.Done(); err != nil {
 		return err
 	}
-	return c.flag(c.db.MSet(a.expiry, a.guard, pairs...))
+	return c.Flag(c.DB.MSet(a.expiry, a.guard, pairs...))
 }
 
-func delex(c *call) error {
-	key := c.next()
-	switch c.left() {
+func delex(c *Call) error {
+	key := c.Next()
+	switch c.Left() {
 	case 0:
-		return c.count(c.db.Del(key), nil)
+		return c.Count(c.DB.Del(key), nil)
 	case 2:
 	default:
-		return c.cmd.arityError()
+		return c.Cmd.ArityError()
 	}
-	if compared := comparisons[c.option()]; compared != noComparison {
-		return c.flag(c.db.DelIf(key, guards[compared](c.next())))
+	if compared := comparisons[c.Option()]; compared != noComparison {
+		return c.Flag(c.DB.DelIf(key, guards[compared](c.Next())))
 	}
-	switch c.db.Type(key) { // Redis looks at the key before the condition
+	switch c.DB.Type(key) { // Redis looks at the key before the condition
 	case engine.TypeNone:
-		return c.count(0, nil)
+		return c.Count(0, nil)
 	case engine.TypeString:
 		return failure("ERR Invalid condition. Use IFEQ, IFNE, IFDEQ, or IFDNE")
 	default:

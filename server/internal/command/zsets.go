@@ -2,127 +2,127 @@ package command
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/sellby-dev/sellby/engine"
 	"github.com/sellby-dev/sellby/engine/number"
+	"github.com/sellby-dev/sellby/engine/view"
 )
 
 func init() {
-	register("sorted-set", []row{
-		{"zcard", 2, readonly | fast, oneKey, base, zcard},
-		{"zscore", 3, readonly | fast | memberLast, oneKey, base, zscore},
-		{"zmscore", -3, readonly | fast | membersFollow, oneKey, base, zmscore},
-		{"zrank", -3, readonly | fast | memberLast, oneKey, base, ascending(zrank)},
-		{"zrevrank", -3, readonly | fast | memberLast, oneKey, base, descending(zrank)},
-		{"zscan", -3, readonly, oneKey, base, zscan},
-		{"zrandmember", -2, readonly, oneKey, base, zrandmember},
-		{"zadd", -4, write | denyOOM | fast | memberLast, oneKey, base, zadd},
-		{"zincrby", 4, write | denyOOM | fast | memberLast, oneKey, base, zincrby},
-		{"zrem", -3, write | fast | membersFollow, oneKey, base, zrem},
-		{"zpopmin", -2, write | fast, oneKey, base, ascending(zpop)},
-		{"zpopmax", -2, write | fast, oneKey, base, descending(zpop)},
-		{"zmpop", -4, write | brief, noKeys.counted(1, 1), v7_0, zmpop},
-		{"bzpopmin", -3, write | blocking | fast, keyRange(1, -2), base, ascending(bzpop)},
-		{"bzpopmax", -3, write | blocking | fast, keyRange(1, -2), base, descending(bzpop)},
-		{"bzmpop", -5, write | blocking | brief, noKeys.counted(2, 1), v7_0, zmpop},
+	handlers.Bind(map[string]Handler{
+		"zcard":       zcard,
+		"zscore":      zscore,
+		"zmscore":     zmscore,
+		"zrank":       ascending(zrank),
+		"zrevrank":    descending(zrank),
+		"zscan":       zscan,
+		"zrandmember": zrandmember,
+		"zadd":        zadd,
+		"zincrby":     zincrby,
+		"zrem":        zrem,
+		"zpopmin":     ascending(zpop),
+		"zpopmax":     descending(zpop),
+		"zmpop":       zmpop,
+		"bzpopmin":    ascending(bzpop),
+		"bzpopmax":    descending(bzpop),
+		"bzmpop":      zmpop,
 	})
 }
 
 // ascending and descending make a pair of commands of one handler.
-func ascending(run func(*call, engine.Order) error) func(*call) error {
-	return func(c *call) error { return run(c, engine.Ascending) }
+func ascending(run func(*Call, engine.Order) error) func(*Call) error {
+	return func(c *Call) error { return run(c, engine.Ascending) }
 }
 
-func descending(run func(*call, engine.Order) error) func(*call) error {
-	return func(c *call) error { return run(c, engine.Descending) }
+func descending(run func(*Call, engine.Order) error) func(*Call) error {
+	return func(c *Call) error { return run(c, engine.Descending) }
 }
 
-func (c *call) member(m engine.Scored) { c.w.Bulk(m.Member) }
+func (c *Call) member(m engine.Scored) { c.W.Bulk(m.Member) }
 
-func (c *call) memberAndScore(m engine.Scored) {
-	c.w.Bulk(m.Member)
-	c.w.Double(m.Score)
+func (c *Call) memberAndScore(m engine.Scored) {
+	c.W.Bulk(m.Member)
+	c.W.Double(m.Score)
 }
 
-func (c *call) members(members []engine.Scored, withScores bool, err error) error {
+func (c *Call) members(members []engine.Scored, withScores bool, err error) error {
 	if withScores {
 		return tuples(c, members, err, c.memberAndScore)
 	}
-	return array(c, members, err, c.member)
+	return Array(c, members, err, c.member)
 }
 
-func zcard(c *call) error  { return c.count(c.db.ZCard(c.next())) }
-func zscore(c *call) error { return c.double(c.db.ZScore(c.next(), c.next())) }
-func zrem(c *call) error   { return c.count(c.db.ZRem(c.next(), c.rest()...)) }
+func zcard(c *Call) error  { return c.Count(c.DB.ZCard(c.Next())) }
+func zscore(c *Call) error { return c.double(c.DB.ZScore(c.Next(), c.Next())) }
+func zrem(c *Call) error   { return c.Count(c.DB.ZRem(c.Next(), c.Rest()...)) }
 
-func zmscore(c *call) error {
-	scores, err := c.db.ZMScore(c.next(), c.rest()...)
-	return array(c, scores, err, func(score engine.Score) {
+func zmscore(c *Call) error {
+	scores, err := c.DB.ZMScore(c.Next(), c.Rest()...)
+	return Array(c, scores, err, func(score engine.Score) {
 		if score.Exists {
-			c.w.Double(score.Value)
+			c.W.Double(score.Value)
 		} else {
-			c.w.Null()
+			c.W.Null()
 		}
 	})
 }
 
-func zrank(c *call, order engine.Order) error {
-	key, member := c.next(), c.next()
-	if c.left() > 1 {
-		return c.cmd.arityError()
+func zrank(c *Call, order engine.Order) error {
+	key, member := c.Next(), c.Next()
+	if c.Left() > 1 {
+		return c.Cmd.ArityError()
 	}
-	withScore := c.accept("WITHSCORE")
-	if err := c.done(); err != nil {
+	withScore := c.Accept("WITHSCORE")
+	if err := c.Done(); err != nil {
 		return err
 	}
-	rank, score, err := c.db.ZRank(key, member, order)
+	rank, score, err := c.DB.ZRank(key, member, order)
 	switch {
 	case withScore && err == engine.ErrNotFound:
-		c.w.NullArray()
+		c.W.NullArray()
 	case withScore && err == nil:
-		c.w.Array(2)
-		c.w.Int(rank)
-		c.w.Double(score)
+		c.W.Array(2)
+		c.W.Int(rank)
+		c.W.Double(score)
 	default:
-		return c.count(rank, err)
+		return c.Count(rank, err)
 	}
 	return nil
 }
 
-func zscan(c *call) error {
-	key := c.next()
+func zscan(c *Call) error {
+	key := c.Next()
 	a := c.scanArgs(key, engine.TypeSortedSet)
-	if err := c.done(); err != nil {
+	if err := c.Done(); err != nil {
 		return err
 	}
 	appendScore := number.AppendFloat
-	if object, _ := c.db.Quiet().Object(key); object.Encoding == "skiplist" {
+	if object, _ := c.DB.Quiet().Object(key); object.Encoding == "skiplist" {
 		appendScore = number.AppendFullFloat // as Redis does, in this command alone
 	}
-	members, next, err := c.db.ZScan(key, a.cursor, a.ScanOptions)
+	members, next, err := c.DB.ZScan(key, a.cursor, a.ScanOptions)
 	var digits []byte
-	return flat(c, members, c.cursor(next, err), func(m engine.Scored) {
+	return Flat(c, members, c.cursor(next, err), func(m engine.Scored) {
 		digits = appendScore(digits[:0], m.Score) // a string even in RESP3
-		c.w.Bulk(m.Member)
-		c.w.Bulk(unsafe.String(&digits[0], len(digits)))
+		c.W.Bulk(m.Member)
+		c.W.Bulk(view.String(digits))
 	})
 }
 
-func zrandmember(c *call) error {
-	key := c.next()
-	if !c.more() {
-		members, err := c.db.ZRandMember(key, 1)
+func zrandmember(c *Call) error {
+	key := c.Next()
+	if !c.More() {
+		members, err := c.DB.ZRandMember(key, 1)
 		if len(members) == 0 {
-			return c.value(engine.Value{}, err)
+			return c.Value(engine.Value{}, err)
 		}
-		return c.bulk(members[0].Member, nil)
+		return c.Bulk(members[0].Member, nil)
 	}
 	count, withScores := c.randomCount("WITHSCORES")
-	if err := c.done(); err != nil {
+	if err := c.Done(); err != nil {
 		return err
 	}
-	members, err := c.db.ZRandMember(key, count)
+	members, err := c.DB.ZRandMember(key, count)
 	return c.members(members, withScores, err)
 }
 
@@ -132,9 +132,9 @@ type addOptions struct {
 	changed, increment bool
 }
 
-func (c *call) addOptions(scores bool) (o addOptions) {
-	for c.more() {
-		switch option := c.option(); {
+func (c *Call) addOptions(scores bool) (o addOptions) {
+	for c.More() {
+		switch option := c.Option(); {
 		case option == "NX":
 			o.condition |= engine.NX
 		case option == "XX":
@@ -163,86 +163,86 @@ func (o addOptions) tally(added, updated int, err error) (int, error) {
 	return added, err
 }
 
-func zadd(c *call) error {
-	key, o := c.next(), c.addOptions(true)
-	if c.left() == 0 || c.left()%2 != 0 {
+func zadd(c *Call) error {
+	key, o := c.Next(), c.addOptions(true)
+	if c.Left() == 0 || c.Left()%2 != 0 {
 		return errSyntax
 	}
-	if c.fail(o.condition.ValidateForScores()); o.increment && c.left() > 2 {
-		c.fail(failure("ERR INCR option supports a single increment-element pair"))
+	if c.Fail(o.condition.ValidateForScores()); o.increment && c.Left() > 2 {
+		c.Fail(failure("ERR INCR option supports a single increment-element pair"))
 	}
-	members := slices.Grow(make([]engine.Scored, 0, 4), c.left()/2) // which for a few members stays on the stack
-	for c.more() {
-		members = append(members, engine.Scored{Score: c.float(), Member: c.next()})
+	members := slices.Grow(make([]engine.Scored, 0, 4), c.Left()/2) // which for a few members stays on the stack
+	for c.More() {
+		members = append(members, engine.Scored{Score: c.float(), Member: c.Next()})
 	}
 	switch {
 	case c.err != nil:
 		return c.err
 	case o.increment:
-		return c.double(c.db.ZIncrByIf(key, o.condition, members[0].Member, members[0].Score))
+		return c.double(c.DB.ZIncrByIf(key, o.condition, members[0].Member, members[0].Score))
 	}
-	return c.count(o.tally(c.db.ZAddIf(key, o.condition, members...)))
+	return c.Count(o.tally(c.DB.ZAddIf(key, o.condition, members...)))
 }
 
-func zincrby(c *call) error {
-	key := c.next()
+func zincrby(c *Call) error {
+	key := c.Next()
 	if c.addOptions(true) != (addOptions{}) {
 		return errSyntax // Redis reads these arguments as it reads ZADD's
 	}
-	by, member := c.float(), c.next()
-	if err := c.done(); err != nil {
+	by, member := c.float(), c.Next()
+	if err := c.Done(); err != nil {
 		return err
 	}
-	return c.double(c.db.ZIncrBy(key, member, by))
+	return c.double(c.DB.ZIncrBy(key, member, by))
 }
 
-func zpop(c *call, order engine.Order) error {
-	key, count, counted := c.next(), 1, c.left() == 1
+func zpop(c *Call, order engine.Order) error {
+	key, count, counted := c.Next(), 1, c.Left() == 1
 	if counted {
-		count = c.intOr(engine.ErrNegativeCount)
+		count = c.IntOr(engine.ErrNegativeCount)
 	}
-	if err := c.done(); err != nil {
+	if err := c.Done(); err != nil {
 		return err
 	}
-	members, err := c.db.ZPop(key, order, count)
+	members, err := c.DB.ZPop(key, order, count)
 	if counted {
 		return tuples(c, members, err, c.memberAndScore)
 	}
-	return flat(c, members, err, c.memberAndScore)
+	return Flat(c, members, err, c.memberAndScore)
 }
 
-func bzpop(c *call, order engine.Order) error {
-	keys, deadline := c.take(c.left()-1, nil), c.secondsTimeout()
-	if err := c.done(); err != nil {
+func bzpop(c *Call, order engine.Order) error {
+	keys, deadline := c.Take(c.Left()-1, nil), c.secondsTimeout()
+	if err := c.Done(); err != nil {
 		return err
 	}
-	key, members, err := c.db.ZMPop(order, 1, keys...)
+	key, members, err := c.DB.ZMPop(order, 1, keys...)
 	switch err {
 	case engine.ErrNotFound:
-		return c.block(wait{keys: keys, kind: engine.TypeSortedSet, deadline: deadline})
+		return c.Block(Wait{Keys: keys, Type: engine.TypeSortedSet, Deadline: deadline})
 	case nil:
-		c.w.Array(3)
-		c.w.Bulk(key)
+		c.W.Array(3)
+		c.W.Bulk(key)
 		c.memberAndScore(members[0])
 	}
 	return err
 }
 
-func zmpop(c *call) error {
+func zmpop(c *Call) error {
 	p := c.multiPop("MIN", "MAX")
-	if err := c.done(); err != nil {
+	if err := c.Done(); err != nil {
 		return err
 	}
-	key, members, err := c.db.ZMPop(engine.Order(p.second), p.count, p.keys...)
+	key, members, err := c.DB.ZMPop(engine.Order(p.second), p.count, p.keys...)
 	switch err {
 	case engine.ErrNotFound:
 		return c.nothingToPop(p, engine.TypeSortedSet)
 	case nil:
-		c.w.Array(2)
-		c.w.Bulk(key)
+		c.W.Array(2)
+		c.W.Bulk(key)
 	}
-	return array(c, members, err, func(m engine.Scored) {
-		c.w.Array(2)
+	return Array(c, members, err, func(m engine.Scored) {
+		c.W.Array(2)
 		c.memberAndScore(m)
 	})
 }

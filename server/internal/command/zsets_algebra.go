@@ -1,17 +1,20 @@
 package command
 
-import "github.com/sellby-dev/sellby/engine"
+import (
+	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/engine/frontend"
+	"github.com/sellby-dev/sellby/server/internal/spec"
+)
 
 func init() {
-	reading, storing := noKeys.counted(1, 1), oneKey.counted(2, 1)
-	register("sorted-set", []row{
-		{"zunion", -3, readonly, reading, base, combining((*engine.DB).ZUnion, weighted)},
-		{"zinter", -3, readonly, reading, base, combining((*engine.DB).ZInter, weighted)},
-		{"zdiff", -3, readonly, reading, base, combining(zdiff, unweighted)},
-		{"zunionstore", -4, write | denyOOM, storing, base, storingCombined((*engine.DB).ZUnionStore, weighted)},
-		{"zinterstore", -4, write | denyOOM, storing, base, storingCombined((*engine.DB).ZInterStore, weighted)},
-		{"zdiffstore", -4, write | denyOOM, storing, base, storingCombined(zdiffstore, unweighted)},
-		{"zintercard", -3, readonly, reading, v7_0, zintercard},
+	handlers.Bind(map[string]Handler{
+		"zunion":      combining((*frontend.DB).ZUnion, weighted),
+		"zinter":      combining((*frontend.DB).ZInter, weighted),
+		"zdiff":       combining(zdiff, unweighted),
+		"zunionstore": storingCombined((*frontend.DB).ZUnionStore, weighted),
+		"zinterstore": storingCombined((*frontend.DB).ZInterStore, weighted),
+		"zdiffstore":  storingCombined(zdiffstore, unweighted),
+		"zintercard":  zintercard,
 	})
 }
 
@@ -37,35 +40,35 @@ var aggregates = map[string]engine.Aggregate{
 }
 
 // algebra reads all the arguments from the number of keys on.
-func (c *call) algebra(syntax algebraSyntax) (a algebra, err error) {
-	n := c.int()
+func (c *Call) algebra(syntax algebraSyntax) (a algebra, err error) {
+	n := c.Int()
 	if n < 1 {
-		c.fail(failf("ERR at least 1 input key is needed for '%s' command", c.cmd.name))
+		c.Fail(spec.Errorf("ERR at least 1 input key is needed for '%s' command", c.Cmd.Name))
 	}
-	a.keys = c.take(n, errSyntax)
-	for c.more() {
-		switch option := c.option(); {
-		case option == "WEIGHTS" && syntax == weighted && c.left() >= n:
+	a.keys = c.Take(n, errSyntax)
+	for c.More() {
+		switch option := c.Option(); {
+		case option == "WEIGHTS" && syntax == weighted && c.Left() >= n:
 			a.Weights = make([]float64, n)
 			for i := range a.Weights {
 				a.Weights[i] = c.floatOr(engine.ErrInvalidWeight)
 			}
 		case option == "AGGREGATE" && syntax == weighted:
 			var known bool
-			if a.Aggregate, known = aggregates[c.option()]; !known {
-				c.fail(errSyntax)
+			if a.Aggregate, known = aggregates[c.Option()]; !known {
+				c.Fail(errSyntax)
 			}
-		case option == "WITHSCORES" && syntax != countOnly && c.cmd.is(readonly):
+		case option == "WITHSCORES" && syntax != countOnly && c.Cmd.Is(spec.ReadOnly):
 			a.withScores = true
 		case option == "LIMIT" && syntax == countOnly:
-			a.limit = c.intFrom(0, engine.ErrNegativeLimit)
+			a.limit = c.IntFrom(0, engine.ErrNegativeLimit)
 		default:
-			c.fail(errSyntax)
+			c.Fail(errSyntax)
 		}
 	}
 	if c.err != nil { // Redis checks the keys' types before the options
 		for _, key := range a.keys {
-			if t := c.db.Type(key); t != engine.TypeNone && t != engine.TypeSet && t != engine.TypeSortedSet {
+			if t := c.DB.Type(key); t != engine.TypeNone && t != engine.TypeSet && t != engine.TypeSortedSet {
 				return a, engine.ErrWrongType
 			}
 		}
@@ -73,40 +76,40 @@ func (c *call) algebra(syntax algebraSyntax) (a algebra, err error) {
 	return a, c.err
 }
 
-func combining(combine func(*engine.DB, engine.Weighting, ...string) ([]engine.Scored, error), syntax algebraSyntax) func(*call) error {
-	return func(c *call) error {
+func combining(combine func(*frontend.DB, engine.Weighting, ...string) ([]engine.Scored, error), syntax algebraSyntax) func(*Call) error {
+	return func(c *Call) error {
 		a, err := c.algebra(syntax)
 		if err != nil {
 			return err
 		}
-		members, err := combine(c.db, a.Weighting, a.keys...)
+		members, err := combine(c.DB, a.Weighting, a.keys...)
 		return c.members(members, a.withScores, err)
 	}
 }
 
-func storingCombined(store func(*engine.DB, string, engine.Weighting, ...string) (int, error), syntax algebraSyntax) func(*call) error {
-	return func(c *call) error {
-		target := c.next()
+func storingCombined(store func(*frontend.DB, string, engine.Weighting, ...string) (int, error), syntax algebraSyntax) func(*Call) error {
+	return func(c *Call) error {
+		target := c.Next()
 		a, err := c.algebra(syntax)
 		if err != nil {
 			return err
 		}
-		return c.count(store(c.db, target, a.Weighting, a.keys...))
+		return c.Count(store(c.DB, target, a.Weighting, a.keys...))
 	}
 }
 
-func zdiff(db *engine.DB, _ engine.Weighting, keys ...string) ([]engine.Scored, error) {
+func zdiff(db *frontend.DB, _ engine.Weighting, keys ...string) ([]engine.Scored, error) {
 	return db.ZDiff(keys...)
 }
 
-func zdiffstore(db *engine.DB, target string, _ engine.Weighting, keys ...string) (int, error) {
+func zdiffstore(db *frontend.DB, target string, _ engine.Weighting, keys ...string) (int, error) {
 	return db.ZDiffStore(target, keys...)
 }
 
-func zintercard(c *call) error {
+func zintercard(c *Call) error {
 	a, err := c.algebra(countOnly)
 	if err != nil {
 		return err
 	}
-	return c.count(c.db.ZInterCard(a.limit, a.keys...))
+	return c.Count(c.DB.ZInterCard(a.limit, a.keys...))
 }

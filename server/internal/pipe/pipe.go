@@ -18,21 +18,39 @@ const Capacity = 256 << 10
 type Conn struct {
 	in, out       *stream
 	local, remote net.Addr
+	peer          *Conn
+	notify        func(arrived int, hungUp bool)
 }
 
 // New returns both ends of a connection between two addresses.
 func New(clientAddr, serverAddr net.Addr) (client, server *Conn) {
 	up, down := newStream(), newStream()
-	return &Conn{down, up, clientAddr, serverAddr}, &Conn{up, down, serverAddr, clientAddr}
+	client = &Conn{in: down, out: up, local: clientAddr, remote: serverAddr}
+	server = &Conn{in: up, out: down, local: serverAddr, remote: clientAddr, peer: client}
+	client.peer = server
+	return client, server
 }
+
+// Notify is for an end that never waits, and must be called before the other is used. The other end then
+// calls f, with no lock held: when it has written, when it will write no more, and when it has made room after a short TryWrite.
+func (c *Conn) Notify(f func(arrived int, hungUp bool)) { c.notify = f }
+
+func (c *Conn) tellPeer(arrived int, hungUp bool) {
+	if c.peer.notify != nil {
+		c.peer.notify(arrived, hungUp)
+	}
+}
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // A stream is one direction of a connection.
 type stream struct {
-	mu             sync.Mutex
+	mu             sync.Mutex // guards the rest; no other lock is taken under it
 	changed        sync.Cond
-	data           bytes.Buffer
+	data           *bytes.Buffer // nil while it is empty, so that an idle connection holds no buffer
 	reader, writer side
 	writing        bool // so that two large writes do not interleave
+	refused        bool // TryWrite has found too little room since the last read
 }
 
 // A side is the reading or the writing end of a stream.
@@ -84,67 +102,153 @@ func (s *stream) update(change func()) {
 	s.changed.Broadcast()
 }
 
+func (s *stream) len() int {
+	if s.data == nil {
+		return 0
+	}
+	return s.data.Len()
+}
+
+func (s *stream) put(p []byte) int {
+	p = p[:min(len(p), Capacity-s.len())]
+	if len(p) == 0 {
+		return 0
+	}
+	if s.data == nil {
+		s.data = buffers.Get().(*bytes.Buffer)
+	}
+	s.data.Write(p)
+	s.changed.Broadcast()
+	return len(p)
+}
+
+// take returns 0 and no error if nothing has arrived.
+func (s *stream) take(p []byte) (int, error) {
+	if s.data == nil {
+		if s.writer.closed {
+			return 0, io.EOF
+		}
+		return 0, nil
+	}
+	n, _ := s.data.Read(p)
+	if s.data.Len() == 0 {
+		s.data.Reset()
+		buffers.Put(s.data)
+		s.data = nil
+	}
+	s.changed.Broadcast()
+	return n, nil
+}
+
 func (c *Conn) Read(p []byte) (int, error) {
+	n, madeRoom, err := c.read(p)
+	if madeRoom {
+		c.tellPeer(0, false)
+	}
+	return n, err
+}
+
+func (c *Conn) read(p []byte) (n int, madeRoom bool, err error) {
 	s := c.in
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for {
 		if err := s.reader.err(); err != nil {
-			return 0, c.opError("read", err)
+			return 0, false, c.opError("read", err)
 		}
-		if s.data.Len() > 0 || s.writer.closed || len(p) == 0 {
-			s.changed.Broadcast()
-			return s.data.Read(p)
+		if s.data != nil || s.writer.closed || len(p) == 0 {
+			n, err = s.take(p)
+			madeRoom, s.refused = s.refused, false
+			return n, madeRoom, err
 		}
 		s.wait(&s.reader)
 	}
 }
 
-func (c *Conn) Write(p []byte) (n int, err error) {
-	s := c.out
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for mine := false; ; s.wait(&s.writer) {
-		if err = s.writer.err(); err == nil && s.reader.closed {
-			err = io.ErrClosedPipe
+// TryRead reads what has arrived, without waiting. It returns 0 and no error if nothing has.
+func (c *Conn) TryRead(p []byte) (int, error) {
+	c.in.mu.Lock()
+	defer c.in.mu.Unlock()
+	return c.in.take(p)
+}
+
+// Unread returns the number of bytes that have arrived.
+func (c *Conn) Unread() int {
+	c.in.mu.Lock()
+	defer c.in.mu.Unlock()
+	return c.in.len()
+}
+
+func (c *Conn) Write(p []byte) (written int, err error) {
+	for mine := false; ; mine = true {
+		n, err := c.writeSome(p[written:], mine)
+		written += n
+		if n > 0 {
+			c.tellPeer(n, false)
 		}
-		if mine = mine || !s.writing; mine && err == nil {
-			n += s.put(p[n:])
-		}
-		if mine {
-			s.writing = err == nil && n < len(p)
-			s.changed.Broadcast()
-		}
-		if err != nil {
-			return n, c.opError("write", err)
-		}
-		if n == len(p) {
-			return n, nil
+		if err != nil || written == len(p) {
+			return written, err
 		}
 	}
 }
 
+// writeSome waits until it can write any of p. Until all is written the stream is mine, and other writes wait.
+func (c *Conn) writeSome(p []byte, mine bool) (int, error) {
+	s := c.out
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for {
+		if err := s.writeErr(); err != nil {
+			s.writing = s.writing && !mine
+			s.changed.Broadcast()
+			return 0, c.opError("write", err)
+		}
+		if (mine || !s.writing) && (s.len() < Capacity || len(p) == 0) {
+			n := s.put(p)
+			s.writing = n < len(p)
+			return n, nil
+		}
+		s.wait(&s.writer)
+	}
+}
+
+func (s *stream) writeErr() error {
+	if err := s.writer.err(); err != nil || !s.reader.closed {
+		return err
+	}
+	return io.ErrClosedPipe
+}
+
 // TryWrite writes as much as fits without waiting.
-func (c *Conn) TryWrite(p []byte) (n int) {
-	c.out.update(func() { n = c.out.put(p) })
-	return n
+func (c *Conn) TryWrite(p []byte) (int, error) {
+	s := c.out
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := s.writeErr(); err != nil {
+		return 0, err
+	}
+	n := s.put(p)
+	s.refused = n < len(p)
+	return n, nil
 }
 
-func (s *stream) put(p []byte) int {
-	n, _ := s.data.Write(p[:min(len(p), Capacity-s.data.Len())])
-	return n
-}
-
-// PeerClosed reports whether the other end is closed.
-func (c *Conn) PeerClosed() (closed bool) {
-	c.in.update(func() { closed = c.in.writer.closed })
-	return closed
+// PeerClosed reports whether the other end will write no more.
+func (c *Conn) PeerClosed() bool {
+	c.in.mu.Lock()
+	defer c.in.mu.Unlock()
+	return c.in.writer.closed
 }
 
 // Close closes this end. The other can still read what was written.
 func (c *Conn) Close() error {
 	c.in.update(c.in.reader.close)
+	return c.CloseWrite()
+}
+
+// CloseWrite lets the other end read to the end of what was written.
+func (c *Conn) CloseWrite() error {
 	c.out.update(c.out.writer.close)
+	c.tellPeer(0, true)
 	return nil
 }
 

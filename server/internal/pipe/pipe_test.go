@@ -26,7 +26,9 @@ func withPipe(t *testing.T, test func(t *testing.T, a, b *pipe.Conn)) {
 
 func TestWhatWasWrittenOutlivesClose(t *testing.T) {
 	withPipe(t, func(t *testing.T, a, b *pipe.Conn) {
-		assert.Equal(t, pipe.Capacity, a.TryWrite(make([]byte, pipe.Capacity+1)))
+		n, err := a.TryWrite(make([]byte, pipe.Capacity+1))
+		require.NoError(t, err)
+		assert.Equal(t, pipe.Capacity, n)
 		assert.False(t, b.PeerClosed())
 		a.Close()
 		assert.True(t, b.PeerClosed())

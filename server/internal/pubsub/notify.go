@@ -1,11 +1,10 @@
 package pubsub
 
 import (
-	"errors"
 	"strconv"
 	"strings"
 
-	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/engine/frontend"
 )
 
 // Events is a value of notify-keyspace-events: which classes go to which channels.
@@ -28,14 +27,8 @@ func lettersOf(letters string) (e Events) {
 // letter maps A to z, and $ as if it were @, to separate bits.
 func letter(c byte) Events { return 1 << (max(c, '@') - '@') }
 
-// ParseEvents reads a value of notify-keyspace-events.
-func ParseEvents(s string) (Events, error) {
-	s = strings.ReplaceAll(s, "A", classesOfA)
-	if strings.Trim(s, classesOfA+otherClasses+otherLetters) != "" {
-		return 0, errors.New("Invalid event class character. Use 'Ag$lshzxeKEtmdnocaSTIV'.") //nolint:staticcheck // Redis's words
-	}
-	return lettersOf(s), nil
-}
+// ParseEvents reads a value of notify-keyspace-events that has only its letters.
+func ParseEvents(s string) Events { return lettersOf(strings.ReplaceAll(s, "A", classesOfA)) }
 
 func (e Events) has(c byte) bool { return e&letter(c) != 0 }
 
@@ -53,8 +46,8 @@ func (e Events) String() string {
 }
 
 // Notify publishes a change on the keyspace channels that events turns on.
-func (b *Broker) Notify(events Events, c engine.Change) {
-	if c.Class == engine.ClassDatabase || !events.has(byte(c.Class)) || b.Count(Channel)+b.Count(Pattern) == 0 {
+func (b *Broker) Notify(events Events, c frontend.Change) {
+	if c.Class == frontend.ClassDatabase || !events.has(byte(c.Class)) || b.Count(Channel)+b.Count(Pattern) == 0 {
 		return
 	}
 	db := strconv.Itoa(c.DB)
@@ -69,7 +62,7 @@ func (b *Broker) Notify(events Events, c engine.Change) {
 	}
 }
 
-func (b *Broker) notifyFields(events Events, db string, c engine.Change) {
+func (b *Broker) notifyFields(events Events, db string, c frontend.Change) {
 	fields := withLengths(c.Fields...)
 	if events.has('S') {
 		b.Publish("__subkeyspace@"+db+"__:"+c.Key, c.Event+"|"+fields)

@@ -152,7 +152,7 @@ func (l *Libraries) evaluate(library *Library, code string) error {
 func (l *Libraries) register(c call) int {
 	require(c, l.loading != nil, "redis.register_function can only be called on FUNCTION LOAD command")
 	require(c, c.Top() == 1 || c.Top() == 2, "wrong number of arguments to redis.register_function")
-	f := &Program{runtime: l.runtime, isFunction: true}
+	f := &Program{runtime: l.runtime, IsFunction: true}
 	if c.Top() == 1 {
 		f.readNamedArguments(c)
 	} else {

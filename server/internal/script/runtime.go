@@ -39,11 +39,11 @@ type Program struct {
 	Description    string
 	HasDescription bool
 	Flags          Flags
+	// IsFunction is set if the program takes its keys and arguments as parameters, and may keep them.
+	IsFunction bool
 
 	runtime *runtime
 	body    *lua.LFunction
-	// isFunction is set if the program takes its keys and arguments as parameters, and may keep them.
-	isFunction bool
 }
 
 // A runtime is a Lua machine with Redis's libraries.
@@ -72,7 +72,7 @@ func (p *Program) Run(w *resp.Writer, keys, args []string) error {
 	r, start := p.runtime, len(w.Buf)
 	r.resp3, r.out = false, w
 	var thrown *lua51.Error
-	if p.isFunction {
+	if p.IsFunction {
 		thrown = r.vm.Run(p.body, r.reply, fill(new(lua51.Table), keys, strings.Clone), fill(new(lua51.Table), args, strings.Clone))
 	} else { // a script has nowhere to keep a value beyond its run
 		lent := func(s string) string { return s }

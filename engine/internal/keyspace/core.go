@@ -1,0 +1,110 @@
+// Package keyspace is the TTL core: lookup, removal, deadlines, sweeps, the history,
+// timers and the change hook. It knows no data type beyond a string, an [Object] and
+// an object's [Fields]. The types are built on its methods, and cannot reach its fields.
+package keyspace
+
+import (
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/sellby-dev/sellby/engine/clock"
+)
+
+// Databases is the number of spaces in a core.
+const Databases = 16
+
+// Config is what a core is made with. Package engine describes and validates the settings.
+type Config struct {
+	Sweep  Sweep
+	Frozen bool
+	Start  time.Time
+	Seed   uint64
+}
+
+// A Core is a set of databases on one clock. Unless a method says otherwise, it needs the lock.
+type Core struct {
+	config Config
+	clock  clock.Clock
+	spaces [Databases]*Space
+
+	// beforeCall and poisons are set before the core is shared.
+	beforeCall func()
+	poisons    bool
+
+	// mu is the engine's lock. It guards all that follows, all the data, and whatever
+	// observers and timers touch. Nobody waits for a client while holding it. The locks
+	// of a Backlog, a Subscription, a pipe and the server's queue are taken under it, and never around it.
+	mu      sync.Mutex
+	micros  int64    // the time of the running call
+	now     Deadline // the same in milliseconds
+	origin  origin
+	noTouch bool // the running call's client resets no idle time
+	quiet   bool // the running call's reads leave no trace
+	rng     *rand.Rand
+	stats   Stats
+	closed  bool
+
+	encodings Encodings
+	// The keys and fields ever reclaimed, now and when the running call began.
+	reclaimed, reclaimedBefore int64
+
+	sweeper   sweeper
+	timers    timers
+	history   history
+	observers []Observer
+	listeners []ExpiryListener
+
+	notedFields []string // for the next event about a hash
+	prefetcher  prefetcher
+}
+
+// New returns an empty core.
+func New(config Config) *Core {
+	core := &Core{config: config, encodings: DefaultEncodings, rng: rand.New(rand.NewPCG(config.Seed, 0))}
+	spaces := new([Databases]Space)
+	for i := range spaces {
+		spaces[i].init(core, i)
+		core.spaces[i] = &spaces[i]
+	}
+	core.sweeper.init(config)
+	if config.Frozen {
+		core.clock.Freeze()
+		core.clock.Set(core.clock.Now().Truncate(time.Millisecond))
+	}
+	if !config.Start.IsZero() {
+		core.clock.Set(config.Start)
+	}
+	return core
+}
+
+// Space returns a database. It needs no lock, though the database's methods do.
+func (core *Core) Space(index int) *Space { return core.spaces[index] }
+
+// Lock waits for exclusive use of the core, and reads the clock.
+func (core *Core) Lock() {
+	core.mu.Lock()
+	core.SetCaller(Caller{})
+	core.Tick()
+}
+
+// Unlock lets the observers finish, and sets the sweep's timer if something is now due sooner.
+func (core *Core) Unlock() {
+	defer core.mu.Unlock()
+	core.settle()
+	for _, o := range core.observers {
+		o.Unlocking()
+	}
+	if core.sweeper.soonest < core.sweeper.armedFor {
+		core.arm()
+	}
+}
+
+// Close stops the sweep and the timers for good.
+func (core *Core) Close() {
+	core.closed = true
+	core.sweeper.stop()
+}
+
+// Closed reports whether Close was called.
+func (core *Core) Closed() bool { return core.closed }

@@ -1,0 +1,37 @@
+package keyspace
+
+// Len returns the number of keys, with those that have expired but are not yet reclaimed.
+func (ks *Space) Len() int { return ks.items.Len() }
+
+// Scan visits up to count keys from a cursor, and returns the next cursor, or 0 at the
+// end. It also visits keys that have expired, which [Space.Live] tells apart.
+func (ks *Space) Scan(cursor uint64, count int, visit func(Item)) uint64 {
+	return ks.items.Scan(cursor, count, visit)
+}
+
+// RandomItem returns a uniformly chosen live key, or the zero item.
+func (ks *Space) RandomItem() Item {
+	for ks.items.Len() > 0 {
+		if it := ks.items.Random(ks.core.rng); ks.Live(it) {
+			return it
+		}
+	}
+	return Item{}
+}
+
+// Flush removes every key.
+func (ks *Space) Flush() {
+	ks.breakWatchesOn(ks)
+	ks.rememberFlush()
+	ks.contents = contents{}
+}
+
+// Swap exchanges the data of two databases, with their histories.
+func Swap(a, b *Space) {
+	for _, watchers := range []*Space{a, b} {
+		watchers.breakWatchesOn(a)
+		watchers.breakWatchesOn(b)
+	}
+	a.contents, b.contents = b.contents, a.contents
+	a.id, b.id = b.id, a.id
+}

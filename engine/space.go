@@ -1,0 +1,37 @@
+package engine
+
+import "github.com/sellby-dev/sellby/engine/internal/keyspace"
+
+type (
+	item     = keyspace.Item
+	deadline = keyspace.Deadline
+)
+
+const never = keyspace.Never
+
+// A space is a database as the data types see it: the core's methods, with typed lookups and buffers added.
+type space struct {
+	*keyspace.Space
+	scratch *scratch
+}
+
+// read looks a key up for a command that only reads. A missing key is the zero item, and no error.
+func (ks *space) read(key string, want Type) (item, error) {
+	return ks.access(ks.Inspect(key), want)
+}
+
+// write looks a key up for a command that may change it. A missing key is the zero item, and no error.
+func (ks *space) write(key string, want Type) (item, error) {
+	return ks.access(ks.Peek(key), want)
+}
+
+func (ks *space) access(it item, want Type) (item, error) {
+	if !it.Exists() {
+		return it, nil
+	}
+	ks.Use(it)
+	if typeOf(it) != want {
+		return item{}, ErrWrongType
+	}
+	return it, nil
+}

@@ -1,0 +1,135 @@
+// Package config is the one table of settings, under redis-server's names. It reads and writes
+// their values as text, and so serves CONFIG as it would flags or a file. It acts on none.
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"maps"
+	"strconv"
+	"strings"
+
+	"github.com/sellby-dev/sellby/engine/frontend"
+	"github.com/sellby-dev/sellby/server/internal/pubsub"
+	"github.com/sellby-dev/sellby/server/internal/spec"
+)
+
+// Values holds a value for each setting. A copy is independent of the original.
+type Values struct {
+	Events           pubsub.Events
+	Password         string // of the default user
+	Protected        bool
+	MaxClients       int
+	BusyMillis       int // 0 means that a script is never busy
+	KeepAliveSeconds int
+	Encodings        frontend.Encodings
+
+	Port    int
+	Bind    string
+	Cluster bool
+
+	inert map[string]string // the changed values of the settings that nothing reads; it is replaced, never written
+}
+
+// Defaults returns the values of a Redis that is started with no settings.
+func Defaults() Values {
+	return Values{Protected: true, MaxClients: 10_000, BusyMillis: 5000, KeepAliveSeconds: 300, Encodings: frontend.DefaultEncodings()}
+}
+
+// A Setting is a row of the table.
+type Setting struct {
+	Names []string // its own, then any older ones
+	Fixed bool     // once the server has started
+
+	parse parser
+	check func(value string, version spec.Version) error // may be nil
+	load  func(*Values) string
+	store func(*Values, string)
+}
+
+var named = func() map[string]*Setting {
+	named := map[string]*Setting{}
+	for _, s := range table {
+		for _, name := range s.Names {
+			named[name] = s
+		}
+	}
+	return named
+}()
+
+// Lookup returns the setting with a name in any letter case, or nil.
+func Lookup(name string) *Setting { return named[strings.ToLower(name)] }
+
+// Names yields every name of every setting, in no order.
+func Names() iter.Seq[string] { return maps.Keys(named) }
+
+// Get returns a setting's value in its canonical form.
+func (v *Values) Get(s *Setting) string { return s.load(v) }
+
+// Set changes a setting, unless that version of Redis, or sellby, would refuse the value.
+func (v *Values) Set(s *Setting, value string, version spec.Version) error {
+	value, err := s.parse(value)
+	if err == nil && s.check != nil {
+		err = s.check(value, version)
+	}
+	if err == nil {
+		s.store(v, value)
+	}
+	return err
+}
+
+func text(names string, field func(*Values) *string) *Setting {
+	return &Setting{
+		Names: strings.Fields(names), parse: anyText,
+		load:  func(v *Values) string { return *field(v) },
+		store: func(v *Values, s string) { *field(v) = s },
+	}
+}
+
+func flag(names string, field func(*Values) *bool) *Setting {
+	return &Setting{
+		Names: strings.Fields(names), parse: yesOrNo,
+		load:  func(v *Values) string { return yesNo(*field(v)) },
+		store: func(v *Values, s string) { *field(v) = s == "yes" },
+	}
+}
+
+func integer(names string, parse parser, field func(*Values) *int) *Setting {
+	return &Setting{
+		Names: strings.Fields(names), parse: parse,
+		load:  func(v *Values) string { return strconv.Itoa(*field(v)) },
+		store: func(v *Values, s string) { *field(v), _ = strconv.Atoi(s) }, // the largest int stands for anything larger
+	}
+}
+
+// inert declares a setting that is only stored, since no client could tell whether it works.
+func inert(names, initial string, parse parser) *Setting {
+	return &Setting{
+		Names: strings.Fields(names), parse: parse,
+		load: func(v *Values) string { return cmp.Or(v.inert[names], initial) },
+		store: func(v *Values, s string) {
+			changed := map[string]string{}
+			maps.Copy(changed, v.inert)
+			changed[names] = s
+			v.inert = changed
+		},
+	}
+}
+
+// only declares a setting that takes just one value.
+func only(names, value string, parse parser, reason string) *Setting {
+	s := inert(names, value, parse)
+	s.check = func(given string, _ spec.Version) error {
+		if given != value {
+			return fmt.Errorf("sellby %s, so the value must be %q", reason, value)
+		}
+		return nil
+	}
+	return s
+}
+
+func fixed(s *Setting) *Setting {
+	s.Fixed = true
+	return s
+}

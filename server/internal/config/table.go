@@ -1,0 +1,77 @@
+package config
+
+import (
+	"math"
+	"strings"
+
+	"github.com/sellby-dev/sellby/server/internal/pubsub"
+	"github.com/sellby-dev/sellby/server/internal/spec"
+)
+
+var table = []*Setting{
+	{
+		Names: []string{"notify-keyspace-events"}, parse: anyText, check: checkEvents,
+		load:  func(v *Values) string { return v.Events.String() },
+		store: func(v *Values, s string) { v.Events = pubsub.ParseEvents(s) },
+	},
+	text("requirepass", func(v *Values) *string { return &v.Password }),
+	flag("protected-mode", func(v *Values) *bool { return &v.Protected }),
+	integer("maxclients", integerIn(1, math.MaxUint32), func(v *Values) *int { return &v.MaxClients }),
+	integer("busy-reply-threshold lua-time-limit", anySize, func(v *Values) *int { return &v.BusyMillis }),
+	integer("tcp-keepalive", anyCount, func(v *Values) *int { return &v.KeepAliveSeconds }),
+
+	integer("hash-max-listpack-entries hash-max-ziplist-entries", anySize, func(v *Values) *int { return &v.Encodings.HashEntries }),
+	integer("hash-max-listpack-value hash-max-ziplist-value", memory, func(v *Values) *int { return &v.Encodings.HashValue }),
+	integer("list-max-listpack-size list-max-ziplist-size", integerIn(math.MinInt32, math.MaxInt32), func(v *Values) *int { return &v.Encodings.ListSize }),
+	integer("set-max-intset-entries", anySize, func(v *Values) *int { return &v.Encodings.SetIntEntries }),
+	integer("set-max-listpack-entries", anySize, func(v *Values) *int { return &v.Encodings.SetEntries }),
+	integer("set-max-listpack-value", anySize, func(v *Values) *int { return &v.Encodings.SetValue }),
+	integer("zset-max-listpack-entries zset-max-ziplist-entries", anySize, func(v *Values) *int { return &v.Encodings.SortedSetEntries }),
+	integer("zset-max-listpack-value zset-max-ziplist-value", memory, func(v *Values) *int { return &v.Encodings.SortedSetValue }),
+	integer("stream-node-max-entries", anySize, func(v *Values) *int { return &v.Encodings.StreamNodeEntries }),
+	integer("stream-node-max-bytes", memory, func(v *Values) *int { return &v.Encodings.StreamNodeBytes }),
+	integer("hll-sparse-max-bytes", memory, func(v *Values) *int { return &v.Encodings.SparseHyperLogLogBytes }),
+
+	fixed(integer("port", integerIn(0, math.MaxUint16), func(v *Values) *int { return &v.Port })),
+	fixed(text("bind", func(v *Values) *string { return &v.Bind })),
+	fixed(flag("cluster-enabled", func(v *Values) *bool { return &v.Cluster })),
+	fixed(only("databases", "16", anyCount, "has fixed limits")),
+
+	// Any other value would promise behaviour that is not there.
+	only("appendonly", "no", yesOrNo, "keeps nothing on disk"),
+	only("save", "", anyText, "keeps nothing on disk"),
+	only("maxmemory", "0", memory, "does not evict"),
+	only("timeout", "0", anyCount, "does not close idle connections"),
+	only("proto-max-bulk-len", "536870912", memory, "has fixed limits"),
+	only("client-query-buffer-limit", "1073741824", memory, "has fixed limits"),
+	only("tracking-table-max-keys", "1000000", anyCount, "has fixed limits"),
+	only("replica-read-only slave-read-only", "yes", yesOrNo, "has no writable replicas"),
+
+	// These tune only Redis's internals, or features that are off here.
+	inert("hz", "10", anyCount),
+	inert("dynamic-hz", "yes", yesOrNo),
+	inert("active-expire-effort", "1", integerIn(1, 10)),
+	inert("activerehashing", "yes", yesOrNo),
+	inert("loglevel", "notice", oneOf("debug verbose notice warning nothing")),
+	inert("appendfsync", "everysec", oneOf("everysec always no")),
+	inert("stop-writes-on-bgsave-error", "yes", yesOrNo),
+	inert("maxmemory-samples", "5", integerIn(1, 64)),
+	inert("maxmemory-policy", "noeviction", oneOf("volatile-lru volatile-lfu volatile-random volatile-ttl volatile-lrm "+
+		"allkeys-lru allkeys-lfu allkeys-random allkeys-lrm noeviction")),
+	inert("slowlog-log-slower-than", "10000", integerIn(-1, math.MaxInt64)),
+	inert("slowlog-max-len", "128", anySize),
+	inert("latency-monitor-threshold", "0", anySize),
+	inert("lazyfree-lazy-eviction", "no", yesOrNo),
+	inert("lazyfree-lazy-expire", "no", yesOrNo),
+	inert("lazyfree-lazy-server-del", "no", yesOrNo),
+	inert("lazyfree-lazy-user-del", "no", yesOrNo),
+	inert("lazyfree-lazy-user-flush", "no", yesOrNo),
+	inert("list-compress-depth", "0", anyCount),
+}
+
+func checkEvents(s string, version spec.Version) error {
+	if known := version.EventLetters(); strings.Trim(s, known) != "" {
+		return spec.Errorf("Invalid event class character. Use '%s'.", known)
+	}
+	return nil
+}

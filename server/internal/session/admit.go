@@ -1,0 +1,90 @@
+package session
+
+import (
+	"slices"
+
+	"github.com/sellby-dev/sellby/server/internal/spec"
+)
+
+// A source is where a command comes from.
+type source uint8
+
+const (
+	fromClient      source = iota
+	fromTransaction        // it was admitted to the queue, and EXEC now runs it
+	fromWaiter             // it has blocked, and is tried again
+	fromScript
+)
+
+const (
+	errNoAuth    failure = "NOAUTH Authentication required."
+	errCrossSlot failure = "CROSSSLOT Keys in request don't hash to the same slot"
+	errReadOnly  failure = "READONLY You can't write against a read only replica."
+)
+
+// admit makes all the checks that come before a command is run or queued, in Redis's order. A
+// script passes them as its caller. Each check says which sources it spares, and why.
+func (s *Session) admit(from source, cmd *spec.Command, words []string) error {
+	h := s.hub
+	if !h.version.WellFormed(cmd, words) {
+		return s.malformed(from, cmd, words)
+	}
+	if !s.authenticated && !cmd.Is(spec.NoAuth) {
+		return errNoAuth
+	}
+	if from == fromClient && s.transaction != nil && cmd.Is(spec.NoMulti) {
+		return failure("ERR Command not allowed inside a transaction")
+	}
+	if from == fromScript {
+		if err := h.scripts.run.permits(cmd); err != nil {
+			return err
+		}
+	}
+	if h.env.Cluster {
+		if err := s.checkSlots(from, cmd, words); err != nil {
+			return err
+		}
+	}
+	// A transaction is judged whole at EXEC, so that it is never cut in the middle.
+	if h.replica && from != fromTransaction && (cmd.Is(spec.Write) || cmd.Is(spec.RunsQueue) && s.transaction.has(spec.Write)) {
+		return errReadOnly
+	}
+	// The rest are about whether the connection can take a reply now, which is settled for any other source.
+	if from != fromClient {
+		return nil
+	}
+	if !s.out.RESP3 && s.subscribed() && !cmd.Is(spec.WhenSubscribed) {
+		return spec.Errorf("ERR Can't execute '%s': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context", cmd.Name)
+	}
+	if h.busy != nil && !cmd.Is(spec.AllowBusy) {
+		return h.busy
+	}
+	return nil
+}
+
+func (s *Session) malformed(from source, cmd *spec.Command, words []string) error {
+	switch {
+	case from != fromScript:
+		return s.hub.version.Malformed(cmd, words)
+	case spec.Known(cmd, words):
+		return failure("ERR Wrong number of args calling Redis command from script")
+	}
+	return failure("ERR Unknown Redis command called from script")
+}
+
+// checkSlots refuses a command, a transaction or a script whose keys are in several slots.
+func (s *Session) checkSlots(from source, cmd *spec.Command, words []string) error {
+	var slot spec.Slot
+	switch {
+	case cmd.Is(spec.AnySlot):
+	case from == fromScript:
+		return s.hub.scripts.run.checkSlots(cmd, words)
+	case cmd.Is(spec.RunsQueue) && s.transaction != nil:
+		if slices.ContainsFunc(s.transaction.queued, func(r request) bool { return !slot.Holds(r.cmd, r.words) }) {
+			return errCrossSlot
+		}
+	case !slot.Holds(cmd, words):
+		return errCrossSlot
+	}
+	return nil
+}

@@ -1,0 +1,181 @@
+package session
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/server/internal/config"
+	"github.com/sellby-dev/sellby/server/internal/pubsub"
+	"github.com/sellby-dev/sellby/server/internal/spec"
+	"github.com/sellby-dev/sellby/server/internal/usage"
+)
+
+func init() {
+	handlers.Bind(map[string]handler{
+		"info": info,
+	})
+}
+
+// A report is the text of INFO. A figure that is not measured is left out, never made up.
+type report struct {
+	*call
+	lines []byte
+}
+
+var sections = []struct {
+	title string
+	write func(*report)
+}{
+	{"Server", (*report).server},
+	{"Clients", (*report).clients},
+	{"Memory", (*report).memory},
+	{"Persistence", (*report).persistence},
+	{"Stats", (*report).stats},
+	{"Replication", (*report).replication},
+	{"CPU", (*report).cpu},
+	{"Cluster", (*report).cluster},
+	{"Keyspace", (*report).keyspace},
+}
+
+func info(c *call) error {
+	asked := c.Rest()
+	if len(asked) > 1 && !c.Version.Has(spec.SeveralInfoSections) {
+		return errSyntax
+	}
+	wants := func(title string) bool {
+		return len(asked) == 0 || slices.ContainsFunc(asked, func(word string) bool {
+			is := func(name string) bool { return len(name) == len(word) && strings.EqualFold(name, word) }
+			return is(title) || is("all") || is("default") || is("everything")
+		})
+	}
+	r := &report{c, c.hub.textBuffer()}
+	for _, section := range sections {
+		if wants(section.title) {
+			r.lines = append(r.lines, "\r\n# "+section.title+"\r\n"...)
+			section.write(r)
+		}
+	}
+	c.W.Verbatim("txt", strings.TrimPrefix(string(r.lines), "\r\n"))
+	return nil
+}
+
+func (r *report) text(name, value string) {
+	r.lines = append(append(append(append(r.lines, name...), ':'), value...), "\r\n"...)
+}
+func (r *report) figure(name string, n int64) { r.text(name, strconv.FormatInt(n, 10)) }
+func (r *report) total(name string, n int)    { r.figure(name, int64(n)) }
+
+func (r *report) yes(name string, yes bool) {
+	if yes {
+		r.text(name, "1")
+	} else {
+		r.text(name, "0")
+	}
+}
+
+func (r *report) bytes(name string, n int64) {
+	r.figure(name, n)
+	r.text(name+"_human", fmt.Sprintf("%.2fM", float64(n)/(1<<20)))
+}
+
+func (r *report) server() {
+	uptime, settings := time.Since(r.hub.started), r.hub.engine.Config()
+	r.text("redis_version", r.hub.release())
+	r.text("redis_mode", r.hub.mode())
+	r.text("sellby_sweep", settings.Sweep.String())
+	r.text("sellby_ttl_rounding", settings.Rounding.String())
+	r.yes("sellby_clock_frozen", r.Tx.Frozen())
+	r.text("os", runtime.GOOS+" "+runtime.GOARCH)
+	r.total("arch_bits", strconv.IntSize)
+	r.total("process_id", os.Getpid())
+	r.text("run_id", r.hub.runID())
+	r.total("tcp_port", r.hub.addr().Port)
+	r.figure("server_time_usec", r.Tx.Now().UnixMicro())
+	r.total("uptime_in_seconds", int(uptime/time.Second))
+	r.total("uptime_in_days", int(uptime/(24*time.Hour)))
+}
+
+func (r *report) clients() {
+	r.total("connected_clients", len(r.hub.sessions))
+	r.total("maxclients", r.hub.settings.MaxClients)
+	r.total("blocked_clients", r.hub.waiting.waiters)
+	r.total("tracking_clients", r.hub.tracking.Clients())
+	r.total("pubsub_clients", r.hub.count((*Session).subscribed))
+	r.total("watching_clients", r.hub.count(func(s *Session) bool { return s.watch.Len() > 0 }))
+}
+
+func (r *report) memory() {
+	r.bytes("used_memory", usage.Heap())
+	if resident, ok := r.hub.resident.Bytes(); ok {
+		r.bytes("used_memory_rss", resident)
+	}
+	r.total("maxmemory", 0)
+	r.text("maxmemory_policy", r.hub.settings.Get(config.Lookup("maxmemory-policy")))
+	r.text("mem_allocator", runtime.Version())
+}
+
+func (r *report) persistence() {
+	for _, name := range []string{"loading", "async_loading", "rdb_bgsave_in_progress", "aof_enabled", "aof_rewrite_in_progress"} {
+		r.yes(name, false)
+	}
+}
+
+func (r *report) stats() {
+	h, stats := r.hub, r.Tx.Stats()
+	r.figure("total_connections_received", h.counts.accepted)
+	r.figure("total_commands_processed", h.counts.commands)
+	r.figure("rejected_connections", h.counts.rejected)
+	r.figure("expired_subkeys", stats.ExpiredFields)
+	r.figure("expired_keys", stats.ExpiredKeys)
+	r.text("expired_stale_perc", fmt.Sprintf("%.2f", 100*stats.StaleShare))
+	r.figure("expired_time_cap_reached_count", stats.SweepsCutShort)
+	r.figure("expire_cycle_cpu_milliseconds", stats.SweepTime.Milliseconds())
+	r.total("evicted_keys", 0)
+	r.figure("keyspace_hits", stats.Hits)
+	r.figure("keyspace_misses", stats.Misses)
+	r.total("pubsub_channels", h.broker.Count(pubsub.Channel))
+	r.total("pubsub_patterns", h.broker.Count(pubsub.Pattern))
+	r.total("pubsubshard_channels", h.broker.Count(pubsub.Shard))
+	r.total("tracking_total_keys", h.tracking.Keys())
+	r.figure("total_error_replies", h.counts.errors)
+	r.total("sellby_faults_fired", h.faults.TotalFired())
+}
+
+func (r *report) replication() {
+	r.text("role", r.hub.role("slave"))
+	if r.hub.replica {
+		r.text("master_host", r.hub.master.host)
+		r.total("master_port", r.hub.master.port)
+		r.text("master_link_status", "down")
+		r.yes("slave_read_only", true)
+	}
+	r.total("connected_slaves", 0)
+	r.total("master_repl_offset", 0)
+}
+
+func (r *report) cpu() {
+	if user, system, ok := usage.CPU(); ok {
+		r.text("used_cpu_sys", fmt.Sprintf("%.6f", system.Seconds()))
+		r.text("used_cpu_user", fmt.Sprintf("%.6f", user.Seconds()))
+	}
+}
+
+func (r *report) cluster() { r.yes("cluster_enabled", r.Cluster) }
+
+func (r *report) keyspace() {
+	for i := range engine.Databases {
+		if c := r.Tx.DB(i).Census(); c.Keys > 0 {
+			line := "keys=" + strconv.Itoa(c.Keys) + ",expires=" + strconv.Itoa(c.VolatileKeys) + ",avg_ttl=" + strconv.FormatInt(c.MeanTTLMillis, 10)
+			if r.Version.Has(spec.VolatileHashCount) {
+				line += ",subexpiry=" + strconv.Itoa(c.VolatileHashes)
+			}
+			r.text("db"+strconv.Itoa(i), line)
+		}
+	}
+}

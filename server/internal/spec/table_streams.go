@@ -1,0 +1,50 @@
+package spec
+
+var streamCommands = []Row{
+	{
+		Name: "xadd", Arity: -5, Flags: Write | DenyOOM | Fast, ACL: Stream,
+		Keys: Keys{at(1, RW|Update)}, Tips: Tips{varies},
+		LaterOptions: Versions{"KEEPREF": v8_2, "DELREF": v8_2, "ACKED": v8_2, "IDMP": v8_6, "IDMPAUTO": v8_6},
+	},
+	{
+		Name: "xtrim", Arity: -4, Flags: Write, ACL: Stream,
+		Keys: Keys{at(1, RW|Delete)}, Tips: Tips{varies}, LaterOptions: Versions{"KEEPREF": v8_2, "DELREF": v8_2, "ACKED": v8_2},
+	},
+	{Name: "xdel", Arity: -3, Flags: Write | Fast, ACL: Stream, Keys: Keys{at(1, RW|Delete)}},
+	{Name: "xdelex", Arity: -5, Since: v8_2, Flags: Write | Fast, ACL: Stream, Keys: Keys{at(1, RW|Delete)}},
+	{
+		Name: "xsetid", Arity: -3, Flags: Write | DenyOOM | Fast, ACL: Stream,
+		Keys: Keys{at(1, RW|Update)}, LaterOptions: Versions{"ENTRIESADDED": v7_0, "MAXDELETEDID": v7_0},
+		OldArity: OldArity{Words: 3, Before: v7_0},
+	},
+	{Name: "xcfgset", Arity: -2, Since: v8_6, Flags: Write | Fast, ACL: Stream, Keys: Keys{at(1, RW|Update)}},
+	{Name: "xlen", Arity: 2, Flags: ReadOnly | Fast, ACL: Stream, Keys: Keys{at(1, RO)}},
+	{Name: "xrange", Arity: -4, Flags: ReadOnly, ACL: Stream, Keys: Keys{at(1, RO|Access)}},
+	{Name: "xrevrange", Arity: -4, Flags: ReadOnly, ACL: Stream, Keys: Keys{at(1, RO|Access)}},
+	{Name: "xgroup", Arity: -2},
+	{Name: "xgroup|help", Arity: 2, Flags: anyState, ACL: Stream},
+	{Name: "xgroup|create", Arity: -5, Flags: Write | DenyOOM, ACL: Stream, Keys: Keys{at(2, RW|Insert)}, LaterOptions: Versions{"ENTRIESREAD": v7_0}},
+	{Name: "xgroup|setid", Arity: -5, Flags: Write, ACL: Stream, Keys: Keys{at(2, RW|Update)}, LaterOptions: Versions{"ENTRIESREAD": v7_0}},
+	{Name: "xgroup|destroy", Arity: 4, Flags: Write, ACL: Stream, Keys: Keys{at(2, RW|Delete)}},
+	{Name: "xgroup|createconsumer", Arity: 5, Flags: Write | DenyOOM, ACL: Stream, Keys: Keys{at(2, RW|Insert)}},
+	{Name: "xgroup|delconsumer", Arity: 5, Flags: Write, ACL: Stream, Keys: Keys{at(2, RW|Delete)}},
+	{Name: "xack", Arity: -4, Flags: Write | Fast, ACL: Stream, Keys: Keys{at(1, RW|Update)}},
+	{Name: "xackdel", Arity: -6, Since: v8_2, Flags: Write | Fast, ACL: Stream, Keys: Keys{at(1, RW|Update|Delete)}},
+	{Name: "xnack", Arity: -7, Since: v8_8, Flags: Write | Fast, ACL: Stream, Keys: Keys{at(1, RW|Update)}},
+	{Name: "xclaim", Arity: -6, Flags: Write | Fast, ACL: Stream, Keys: Keys{at(1, RW|Update)}, Tips: Tips{varies}},
+	{Name: "xautoclaim", Arity: -6, Flags: Write | Fast, ACL: Stream, Keys: Keys{at(1, RW|Delete)}, Tips: Tips{varies}},
+	{Name: "xpending", Arity: -3, Flags: ReadOnly, ACL: Stream, Keys: Keys{at(1, RO|Access)}, Tips: Tips{varies}},
+	{Name: "xinfo", Arity: -2},
+	{Name: "xinfo|help", Arity: 2, Flags: anyState, ACL: Stream},
+	{Name: "xinfo|stream", Arity: -3, Flags: ReadOnly, ACL: Stream, Keys: Keys{at(2, RO|Access)}},
+	{Name: "xinfo|groups", Arity: 3, Flags: ReadOnly, ACL: Stream, Keys: Keys{at(2, RO|Access)}},
+	{Name: "xinfo|consumers", Arity: 4, Flags: ReadOnly, ACL: Stream, Keys: Keys{at(2, RO|Access)}, Tips: Tips{varies}},
+	{
+		Name: "xread", Arity: -4, Flags: ReadOnly | Blocking, ACL: Stream,
+		Keys: Keys{halfAfter("STREAMS", 1, RO|Access)}, FindKeys: appendStreams, LaterOptions: Versions{"CLAIM": v8_4},
+	},
+	{
+		Name: "xreadgroup", Arity: -7, Flags: Write | Blocking, ACL: Stream,
+		Keys: Keys{halfAfter("STREAMS", 4, RO|Access)}, FindKeys: appendStreams, LaterOptions: Versions{"CLAIM": v8_4},
+	},
+}
