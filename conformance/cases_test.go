@@ -39,9 +39,11 @@ func TestCases(t *testing.T) {
 func TestCasesOnRedis(t *testing.T) {
 	redis, files := realRedis(t), loadFiles(t, *casesFlag)
 	eachCase(t, files, func(t *testing.T, f *transcript.File, c *transcript.Case, protocol int) {
-		if redis.reset(); *recordFlag && redis.suits(c, protocol) {
+		redis.reset()
+		if *recordFlag && redis.suits(c, protocol) {
 			redis.play(c, protocol, 0, func(s *transcript.Step, reply string) {
-				if s.Replies[protocol-2] = reply; !redis.suits(c, 2) || !redis.suits(c, 3) {
+				s.Replies[protocol-2] = reply
+				if !redis.suits(c, 2) || !redis.suits(c, 3) {
 					s.Replies = [2]string{reply, reply}
 				}
 			})

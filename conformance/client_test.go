@@ -60,7 +60,8 @@ func (c *client) read() resp.Reply {
 	failure := errSilent
 	select {
 	case reply, open := <-c.replies:
-		if failure = errClosed; open {
+		failure = errClosed
+		if open {
 			if len(c.sent) > 0 {
 				c.sorter.Sort(c.sent[0], reply)
 				c.sent = c.sent[1:]

@@ -142,7 +142,8 @@ func (p program) compare(redis *target) *mismatch {
 	now := int64(epoch)
 	var pending [][]string
 	for _, s := range p.statements {
-		if pending = append(pending, s.commands...); s.jump > 0 {
+		pending = append(pending, s.commands...)
+		if s.jump > 0 {
 			c.run(c.user, pending)
 			pending, now = nil, now+s.jump
 			c.jump(now, p.sweep == engine.SweepOff)

@@ -44,7 +44,8 @@ var barred = map[string]string{
 // layerOf returns the listed folder that holds a package, and how far down it is.
 func layerOf(t *testing.T, pkg string) (folder string, depth int) {
 	for folder = pkg; folder != "."; folder = path.Dir(folder) {
-		if depth = slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, folder) }); depth >= 0 {
+		depth = slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, folder) })
+		if depth >= 0 {
 			return folder, depth
 		}
 	}

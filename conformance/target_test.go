@@ -61,7 +61,8 @@ func byAddress(t testing.TB, addr string) *target {
 	tg := &target{t: t, dial: func() (net.Conn, error) { return net.Dial("tcp", addr) }}
 	tg.control = tg.open()
 	t.Cleanup(tg.control.close)
-	if tg.sellby = tg.control.do("SELLBY", "FREEZE").Kind == resp.Status; tg.sellby {
+	tg.sellby = tg.control.do("SELLBY", "FREEZE").Kind == resp.Status
+	if tg.sellby {
 		tg.setTime = func(millis int64) { tg.control.do("SELLBY", "SETTIME", strconv.FormatInt(millis, 10)) }
 	}
 	return tg

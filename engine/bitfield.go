@@ -111,7 +111,8 @@ func (db *DB) BitField(key string, ops ...BitFieldOp) ([]BitFieldResult, error) 
 	outcomes, changed := make([]BitFieldResult, len(ops)), false
 	for i, op := range ops {
 		old := op.read(b)
-		if outcomes[i].Value = old; op.Action == BitGet {
+		outcomes[i].Value = old
+		if op.Action == BitGet {
 			continue
 		}
 		n, ok := op.apply(old)
@@ -119,7 +120,8 @@ func (db *DB) BitField(key string, ops ...BitFieldOp) ([]BitFieldResult, error) 
 			outcomes[i] = BitFieldResult{Failed: true}
 			continue
 		}
-		if op.write(b, n); op.Action == BitIncrBy {
+		op.write(b, n)
+		if op.Action == BitIncrBy {
 			outcomes[i].Value = n
 		}
 		changed = changed || grown || n != old

@@ -102,7 +102,8 @@ func (db *DB) SetBit(key string, offset int64, on bool) (was bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if was = b.bit(offset); grown || was != on {
+	was = b.bit(offset)
+	if grown || was != on {
 		b.setBit(offset, on)
 		ks.Notify(keyspace.ClassString, "setbit", key)
 	}

@@ -82,7 +82,8 @@ func span(start, stop, length int) (index, n int) {
 	if stop < 0 {
 		stop += length
 	}
-	if stop = min(stop, length-1); start > stop {
+	stop = min(stop, length-1)
+	if start > stop {
 		return 0, 0
 	}
 	return start, stop - start + 1

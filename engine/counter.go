@@ -138,7 +138,8 @@ func (db *DB) IncrEx(key string, step Increment[int64]) (value, added int64, err
 	default:
 		sum = low
 	}
-	if added = sum - n; (added < 0) != (sum < n) {
+	added = sum - n
+	if (added < 0) != (sum < n) {
 		return 0, 0, ErrAppliedOverflow
 	}
 	ks.applyIncrement(it, key, ks.scratch.formatInt(sum), "incrby", step.Expiry, d, step.OnlyIfNoTTL)

@@ -37,7 +37,8 @@ func draw[T comparable](rng *rand.Rand, count, size int, walks bool, one func() 
 	for len(picks) < n {
 		pick := one()
 		if count > 1 {
-			if seen[pick] = struct{}{}; len(seen) == len(picks) {
+			seen[pick] = struct{}{}
+			if len(seen) == len(picks) {
 				continue
 			}
 		}

@@ -87,7 +87,8 @@ func (db *DB) GeoSearchStore(to, key string, q GeoQuery, options GeoStoreOptions
 	}
 	entries := make([]zset.Entry, len(matches))
 	for i, m := range matches {
-		if entries[i] = (zset.Entry{Member: m.Member, Score: m.Score}); options.Distances {
+		entries[i] = (zset.Entry{Member: m.Member, Score: m.Score})
+		if options.Distances {
 			entries[i].Score = m.Distance
 		}
 	}

@@ -90,7 +90,8 @@ func (db *DB) hexpire(key string, expiry Expiry, condition Condition, fields []s
 	for _, name := range fields {
 		outcome := FieldMissing
 		if f, ok := h.find(name); ok {
-			if outcome = FieldUnchanged; condition.allows(h.Deadline(f), d) {
+			outcome = FieldUnchanged
+			if condition.allows(h.Deadline(f), d) {
 				outcome = ks.renewField(key, h, f, name, d)
 			}
 		}

@@ -34,7 +34,8 @@ func (db *DB) PFAdd(key string, elements ...string) (changed bool, err error) {
 		return false, err
 	}
 	inPlace := s != nil && s.Dense()
-	if changed = s == nil; changed {
+	changed = s == nil
+	if changed {
 		s = append(ks.scratch.sketch[:0], hll.Empty...)
 	} else if !inPlace { // a sparse one changes size, and may turn out corrupt halfway
 		s = append(ks.scratch.sketch[:0], s...)
@@ -56,7 +57,8 @@ func (db *DB) PFAdd(key string, elements ...string) (changed bool, err error) {
 }
 
 func (ks *space) sketchChanged(it item, key string, s hll.Sketch, inPlace bool) {
-	if s.Invalidate(); !inPlace {
+	s.Invalidate()
+	if !inPlace {
 		ks.update(it, key, view.String(s))
 	}
 	ks.Notify(keyspace.ClassString, "pfadd", key)

@@ -24,7 +24,8 @@ func TestPlateausAgreeWithTheTableOfLengths(t *testing.T) {
 			above := row
 			row = make([]int, len(b)+1)
 			for j := range len(b) {
-				if row[j+1] = max(row[j], above[j+1]); a[i] == b[j] {
+				row[j+1] = max(row[j], above[j+1])
+				if a[i] == b[j] {
 					row[j+1] = above[j] + 1
 				}
 				if flat.at(i, j) != (row[j+1] == row[j]) {

@@ -127,10 +127,12 @@ func (db *DB) LPos(key, element string, options PosOptions) (indexes []int, err 
 	}
 	end, rank := searchFrom(options.Rank)
 	for index := range l.Find(end, element, cmp.Or(options.MaxLen, math.MaxInt)) {
-		if rank--; rank > 0 {
+		rank--
+		if rank > 0 {
 			continue
 		}
-		if indexes = append(indexes, index); len(indexes) == options.Count {
+		indexes = append(indexes, index)
+		if len(indexes) == options.Count {
 			break
 		}
 	}

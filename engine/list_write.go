@@ -50,7 +50,8 @@ func (db *DB) push(key string, side Side, create bool, elements []string) (int, 
 }
 
 func (ks *space) newList(key string) (l *list, it item) {
-	if l, ks.scratch.list = ks.scratch.list, nil; l == nil {
+	l, ks.scratch.list = ks.scratch.list, nil
+	if l == nil {
 		l = new(list)
 	}
 	return l, ks.Create(key, "", l)

@@ -102,7 +102,8 @@ func (m *model) run() {
 	require.ElementsMatch(m, slices.Collect(maps.Keys(m.keys.live)), m.db.Keys("*"))
 	volatile := 0
 	for key, d := range m.keys.live {
-		if m.compare(key); d.deadline != forever {
+		m.compare(key)
+		if d.deadline != forever {
 			volatile++
 		}
 	}
@@ -313,7 +314,8 @@ func (m *model) hread() {
 		want = engine.Value{Text: f.value, Exists: true}
 	}
 	require.Equal(m, want, values[0])
-	if fields.remove(name); len(fields.live) == 0 {
+	fields.remove(name)
+	if len(fields.live) == 0 {
 		m.keys.remove(key)
 	}
 }
@@ -344,7 +346,8 @@ func (m *model) scanned(n *names, found []string, next uint64) {
 			n.owed[name]++
 		}
 	}
-	if n.cursor = next; next == 0 {
+	n.cursor = next
+	if next == 0 {
 		for name, times := range n.owed {
 			require.Equal(m, 1, times, "times that the scan gave %q", name)
 		}

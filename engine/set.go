@@ -179,7 +179,8 @@ func (s *set) remove(member string) bool {
 	if !found {
 		return false
 	}
-	if s.count--; s.names != nil {
+	s.count--
+	if s.names != nil {
 		s.names.Delete(i)
 	} else {
 		s.ints.Delete(i)

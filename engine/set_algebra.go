@@ -49,7 +49,8 @@ func (db *DB) SInterCard(limit int, keys ...string) (n int, err error) {
 		return 0, err
 	}
 	for range commonMembers(sets) {
-		if n++; n == limit {
+		n++
+		if n == limit {
 			break
 		}
 	}
@@ -63,7 +64,8 @@ type setOperation func([]*set) iter.Seq[string]
 func (ks *space) readSets(keys []string) (sets []*set, err error) {
 	sets = make([]*set, max(1, len(keys)))
 	for i, key := range keys {
-		if sets[i], err = reading[*set](ks, key); err != nil {
+		sets[i], err = reading[*set](ks, key)
+		if err != nil {
 			return nil, err
 		}
 	}

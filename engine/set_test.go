@@ -40,7 +40,8 @@ func TestSetAgreesWithAMap(t *testing.T) {
 					require.Equal(t, want[m], s.remove(m), m)
 					delete(want, m)
 				}
-				if require.Len(t, want, s.Len()); step%100 == 0 && len(want) > 0 {
+				require.Len(t, want, s.Len())
+				if step%100 == 0 && len(want) > 0 {
 					s = s.clone().(*set)
 					require.Equal(t, slices.Sorted(maps.Keys(want)), slices.Sorted(s.members()))
 					require.True(t, want[s.random(r)])
@@ -96,7 +97,8 @@ func TestSRandMember(t *testing.T) {
 			drawn, err := db.SRandMember("s", count)
 			require.NoError(t, err)
 			distinct := slices.Compact(slices.Sorted(slices.Values(drawn)))
-			if assert.Subset(t, members, distinct); count < 0 {
+			assert.Subset(t, members, distinct)
+			if count < 0 {
 				assert.Len(t, drawn, -count)
 			} else {
 				assert.Len(t, distinct, min(count, len(members)))

@@ -77,7 +77,8 @@ func (db *DB) sort(ks *space, key string, o SortOptions) ([]Value, error) {
 		c.Unpack() // as in Redis, where OBJECT ENCODING and ZSCAN show it
 		elements = o.read(buffer, c.Len(), c.appendRange)
 	case *set:
-		if elements = slices.AppendSeq(buffer.take(c.Len()), c.members()); o.Unsorted && o.Canonical {
+		elements = slices.AppendSeq(buffer.take(c.Len()), c.members())
+		if o.Unsorted && o.Canonical {
 			o.Unsorted, o.Alpha, o.By = false, true, ""
 		} else if o.Unsorted {
 			elements = o.limit(elements)
@@ -97,7 +98,8 @@ func (db *DB) sort(ks *space, key string, o SortOptions) ([]Value, error) {
 // window returns which of a number of elements are wanted: n from an index.
 func (o SortOptions) window(length int) (index, n int) {
 	index = min(max(o.Offset, 0), length)
-	if n = length - index; o.Limited && o.Count >= 0 {
+	n = length - index
+	if o.Limited && o.Count >= 0 {
 		n = min(n, o.Count)
 	}
 	return index, n

@@ -103,7 +103,8 @@ func (db *DB) XAutoClaim(key, group, consumer string, options XAutoClaimOptions)
 		}
 		d = g.Pending.After(d.ID)
 	}
-	if result.Entries = l.entries; d != nil {
+	result.Entries = l.entries
+	if d != nil {
 		result.Next = d.ID
 	}
 	return result, nil

@@ -84,14 +84,16 @@ func (db *DB) XReadGroup(group, consumer string, options XReadGroupOptions, curs
 
 func (c consumerCall) deliver(l *entryList, options XReadGroupOptions) (claimed []PendingEntry) {
 	if options.Claim {
-		if claimed = c.claimStalest(l, options); len(claimed) > 0 && len(claimed) == options.Count {
+		claimed = c.claimStalest(l, options)
+		if len(claimed) > 0 && len(claimed) == options.Count {
 			return claimed
 		}
 	}
 	first := len(l.entries)
 	c.log.gatherAfter(l, c.LastID, options.Count-len(claimed))
 	for _, e := range l.entries[first:] {
-		if c.Advance(&c.log.Log, e.ID); !options.NoAck {
+		c.Advance(&c.log.Log, e.ID)
+		if !options.NoAck {
 			c.hand(e.ID, c.now).Count = 1
 		}
 	}
@@ -106,7 +108,8 @@ func (c consumerCall) claimStalest(l *entryList, options XReadGroupOptions) []Pe
 		}
 		if e, ok := c.log.Find(d.ID); ok {
 			l.add(e)
-			if claimed = append(claimed, pendingEntry(d)); len(claimed) == options.Count {
+			claimed = append(claimed, pendingEntry(d))
+			if len(claimed) == options.Count {
 				break
 			}
 		}

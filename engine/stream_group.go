@@ -36,7 +36,8 @@ func findGroup(lookup func(string, Type) (item, error), key, name string) (keyed
 
 // join returns a consumer, which it makes if need be.
 func (g keyedGroup) join(ks *space, name string) (c *stream.Consumer, created bool) {
-	if c, created = g.Join(name, int64(ks.Now())); created {
+	c, created = g.Join(name, int64(ks.Now()))
+	if created {
 		ks.Announce(keyspace.ClassStream, "xgroup-createconsumer", g.key)
 	}
 	return c, created
@@ -58,7 +59,8 @@ func (start GroupStart) validate() error {
 }
 
 func (s *streamValue) position(g *stream.Group, start GroupStart) {
-	if g.LastID, g.Read = start.After, stream.Unknown; start.AtEnd {
+	g.LastID, g.Read = start.After, stream.Unknown
+	if start.AtEnd {
 		g.LastID = s.LastID
 	}
 	if start.EntriesRead != nil {

@@ -203,7 +203,8 @@ func (db *DB) streamInfo(key string, listed int) (StreamInfo, error) {
 		FirstID: s.Oldest(), LastID: s.LastID, MaxDeleted: s.MaxDeleted, EntriesAdded: s.Added,
 		Dedup: d.window, Producers: d.receipts.Producers(), Messages: d.receipts.Len(), MessagesAdded: d.added, Repeats: d.repeats,
 	}
-	if s.gatherAfter(l, StreamID{}, max(1, listed)); listed > 0 {
+	s.gatherAfter(l, StreamID{}, max(1, listed))
+	if listed > 0 {
 		info.GroupInfos = s.groupInfos(listed)
 	} else if newest, ok := s.Find(s.Newest()); ok {
 		l.add(newest)

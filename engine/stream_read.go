@@ -93,7 +93,8 @@ func (s *streamValue) gatherAfter(l *entryList, after StreamID, count int) (adde
 	if from, ok := after.Next(); ok {
 		for e := range s.Ascend(from, MaxStreamID) {
 			l.add(e)
-			if added++; added == count {
+			added++
+			if added == count {
 				break
 			}
 		}

@@ -112,7 +112,8 @@ func byteRange[N int | int64](start, end, length N) (from, to N) {
 	if end < 0 {
 		end = max(0, end+length)
 	}
-	if end = min(end, length-1); start > end {
+	end = min(end, length-1)
+	if start > end {
 		return 0, 0
 	}
 	return start, end + 1

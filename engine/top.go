@@ -13,7 +13,8 @@ func top[T any](items []T, n int, compare func(a, b T) int) []T {
 		if bounded && compare(item, kept[n-1]) >= 0 {
 			continue
 		}
-		if kept = append(kept, item); len(kept)/2 == n {
+		kept = append(kept, item)
+		if len(kept)/2 == n {
 			slices.SortFunc(kept, compare)
 			kept, bounded = kept[:n], true
 		}

@@ -126,7 +126,8 @@ func (db *DB) ZRank(key, member string, order Order) (rank int, score float64, e
 	if !ok {
 		return 0, 0, orNotFound(err)
 	}
-	if rank = z.Rank(p); order == Descending {
+	rank = z.Rank(p)
+	if order == Descending {
 		rank = z.Len() - 1 - rank
 	}
 	return rank, p.Score, nil

@@ -73,7 +73,8 @@ func (db *DB) ZInterCard(limit int, keys ...string) (n int, err error) {
 		return 0, err
 	}
 	for range commonEntries(operands, AggregateSum) {
-		if n++; n == limit {
+		n++
+		if n == limit {
 			break
 		}
 	}
@@ -154,7 +155,8 @@ func (ks *space) operands(w Weighting, keys []string) ([]operand, error) {
 		if !it.Exists() {
 			continue
 		}
-		switch ks.Use(it); c := collectionOf(it).(type) {
+		ks.Use(it)
+		switch c := collectionOf(it).(type) {
 		case *sortedSet:
 			operands[i].scorer = c
 		case *set:

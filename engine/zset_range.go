@@ -79,7 +79,8 @@ func (r *Range) ranks(z *sortedSet) (from, to int, err error) {
 	switch r.by {
 	case byRank:
 		index, n := span(r.start, r.stop, z.Len())
-		if from = index; r.order == Descending {
+		from = index
+		if r.order == Descending {
 			from = z.Len() - index - n
 		}
 		to = from + n

@@ -61,7 +61,8 @@ func keyCount(e *engine.Engine) (n int64) {
 func returnMemory() {
 	const small = 8 << 20
 	var heap runtime.MemStats
-	if runtime.ReadMemStats(&heap); heap.HeapSys-heap.HeapReleased > small {
+	runtime.ReadMemStats(&heap)
+	if heap.HeapSys-heap.HeapReleased > small {
 		debug.FreeOSMemory()
 	}
 }

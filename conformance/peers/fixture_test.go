@@ -85,7 +85,8 @@ func BenchmarkAdvanceWithNothingDue(b *testing.B) {
 		defer f.close()
 		pipe := f.Pipeline()
 		for i := range keys {
-			if pipe.Set(ctx, "key:"+strconv.Itoa(i), "v", century); pipe.Len() == 1000 {
+			pipe.Set(ctx, "key:"+strconv.Itoa(i), "v", century)
+			if pipe.Len() == 1000 {
 				_, err := pipe.Exec(ctx)
 				require.NoError(b, err)
 			}

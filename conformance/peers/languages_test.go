@@ -18,7 +18,8 @@ func script(t *testing.T, interpreter, path string) {
 
 func TestNode(t *testing.T) {
 	probe := exec.Command("node", "-e", "require.resolve('bullmq')")
-	if probe.Dir = "testdata/node"; probe.Run() != nil {
+	probe.Dir = "testdata/node"
+	if probe.Run() != nil {
 		reference.Missing(t, "node, after `npm ci` in testdata/node,")
 	}
 	for _, library := range []string{"ioredis", "node-redis", "bullmq"} {

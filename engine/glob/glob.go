@@ -12,7 +12,8 @@ func Match(pattern, text string) bool {
 	afterStar, starEnd := -1, 0 // only the latest star ever needs to take more
 	for t < len(text) {
 		if p < len(pattern) && pattern[p] == '*' {
-			if p++; p == len(pattern) {
+			p++
+			if p == len(pattern) {
 				return true
 			}
 			afterStar, starEnd = p, t

@@ -29,10 +29,12 @@ func AppendFloat(dst []byte, f float64) []byte {
 	case plain:
 		return append(append(append(dst, "0."...), zeros[:-point]...), digits...)
 	}
-	if dst = append(dst, digits[0]); len(digits) > 1 {
+	dst = append(dst, digits[0])
+	if len(digits) > 1 {
 		dst = append(append(dst, '.'), digits[1:]...)
 	}
-	if dst = append(dst, 'e'); point > 0 {
+	dst = append(dst, 'e')
+	if point > 0 {
 		dst = append(dst, '+')
 	}
 	return strconv.AppendInt(dst, int64(point-1), 10)

@@ -73,12 +73,14 @@ func parsePlain(s string) (*big.Float, bool) {
 	shift := bits.LeadingZeros64(whole)
 	mantissa := whole<<shift | high>>(64-shift)
 	if roundsUp(mantissa, high<<shift, low|rest) {
-		if mantissa++; mantissa == 0 {
+		mantissa++
+		if mantissa == 0 {
 			mantissa, shift = 1, shift-64
 		}
 	}
 	f := NewLong().SetUint64(mantissa)
-	if f.SetMantExp(f, exponent-shift); negative {
+	f.SetMantExp(f, exponent-shift)
+	if negative {
 		f.Neg(f)
 	}
 	return f, true
@@ -104,7 +106,8 @@ func FormatLong(f *big.Float) string {
 	places, fraction := bits.Mul64(high, scale)
 	more, following := bits.Mul64(low, scale)
 	fraction, carry := bits.Add64(fraction, more, 0)
-	if places += carry; roundsUp(places, fraction, following) {
+	places += carry
+	if roundsUp(places, fraction, following) {
 		places++
 	}
 	text := make([]byte, 0, 40)

@@ -197,7 +197,8 @@ func shortHeader(b []byte, kind byte) (n, size int) {
 }
 
 func (f *Framer) count(b []byte) (count, size int, err error) {
-	if count, size = shortHeader(b, '*'); size == 0 {
+	count, size = shortHeader(b, '*')
+	if size == 0 {
 		count, size, err = header(b, math.MinInt64, math.MaxInt32, "invalid multibulk length", "too big mbulk count string")
 	}
 	if f.Restricted && count > restrictedArgs {

@@ -125,7 +125,8 @@ func plainFrame(input string, restricted bool) (commands [][]string, bad bool) {
 	}
 	header := func(kind byte, low, high int) (n int, ok bool) {
 		line, rest, _ := strings.Cut(input, "\r")
-		if bad = input != "" && input[0] != kind; bad || rest == "" {
+		bad = input != "" && input[0] != kind
+		if bad || rest == "" {
 			return 0, false
 		}
 		n, _ = strconv.Atoi(line[1:])

@@ -13,7 +13,8 @@ const (
 // SplitInline appends the words of a line, which may be quoted as in redis-cli.
 func SplitInline(args []string, line string) ([]string, error) {
 	for {
-		if line = strings.TrimLeft(line, spaces); line == "" {
+		line = strings.TrimLeft(line, spaces)
+		if line == "" {
 			return args, nil
 		}
 		end := strings.IndexAny(line, " \t\r\"'")

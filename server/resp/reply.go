@@ -76,7 +76,8 @@ func NewReader(source io.Reader) *Reader { return &Reader{source: source} }
 func (r *Reader) Token() (Token, error) {
 	for {
 		t, size, err := NextToken(r.input.buf[r.input.start:])
-		if r.input.start += size; size > 0 || err != nil {
+		r.input.start += size
+		if size > 0 || err != nil {
 			return t, err
 		}
 		if n, err := r.input.Fill(r.source); n == 0 && err != nil {

@@ -55,8 +55,10 @@ func Load(dir string) (*Grammar, error) {
 			return nil, err
 		}
 		for line := range strings.Lines(string(text)) {
-			if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "# ") {
-				if g.add(&p, strings.TrimSuffix(file.Name(), ".txt"), line); p.err != nil {
+			line = strings.TrimSpace(line)
+			if line != "" && !strings.HasPrefix(line, "# ") {
+				g.add(&p, strings.TrimSuffix(file.Name(), ".txt"), line)
+				if p.err != nil {
 					return nil, fmt.Errorf("%s: %s: %w", file.Name(), line, p.err)
 				}
 			}

@@ -134,7 +134,8 @@ func Split(command string) ([]string, error) {
 	for i, word := range words {
 		if word[0] == '"' {
 			var err error
-			if words[i], err = strconv.Unquote(word); err != nil {
+			words[i], err = strconv.Unquote(word)
+			if err != nil {
 				return nil, fmt.Errorf("%s: %w", word, err)
 			}
 		}
@@ -146,7 +147,8 @@ func Split(command string) ([]string, error) {
 func Join(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		if quoted[i] = strconv.Quote(word); quoted[i] == `"`+word+`"` && word != "" && !strings.Contains(word, " ") {
+		quoted[i] = strconv.Quote(word)
+		if quoted[i] == `"`+word+`"` && word != "" && !strings.Contains(word, " ") {
 			quoted[i] = word
 		}
 	}

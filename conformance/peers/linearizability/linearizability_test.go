@@ -145,7 +145,8 @@ func (c client) ask(requests ...[]string) ([]resp.Reply, error) {
 	_, err := c.Write(w.Buf)
 	replies := make([]resp.Reply, len(requests))
 	for i := 0; i < len(replies) && err == nil; i++ {
-		if replies[i], err = c.replies.Read(); replies[i].Kind == resp.Error {
+		replies[i], err = c.replies.Read()
+		if replies[i].Kind == resp.Error {
 			err = fmt.Errorf("%q: %s", requests[i], replies[i].Text)
 		}
 	}

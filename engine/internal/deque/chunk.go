@@ -78,7 +78,8 @@ func newChunk(end End, size int) chunk {
 
 // emptyChunk returns a chunk that records fill from the other end of buf towards this one.
 func emptyChunk(end End, buf []byte) (c chunk) {
-	if c.buf = buf[:0]; end == Front {
+	c.buf = buf[:0]
+	if end == Front {
 		c.buf, c.head = buf[:cap(buf)], cap(buf)
 	}
 	return c
@@ -103,10 +104,12 @@ func (c *chunk) offset(index int) int {
 
 func (c *chunk) push(end End, element string) {
 	size := recordSize(element)
-	if c.own(); c.room(end) < size {
+	c.own()
+	if c.room(end) < size {
 		c.makeRoom(end, size)
 	}
-	if c.count++; end == Front {
+	c.count++
+	if end == Front {
 		c.head -= size
 		writeRecord(c.buf[c.head:][:size], element)
 	} else {
@@ -118,7 +121,8 @@ func (c *chunk) push(end End, element string) {
 // pop leaves the element's bytes as they are, for the caller to read.
 func (c *chunk) pop(end End) string {
 	element, rest := c.records().cut(end)
-	if c.count--; end == Front {
+	c.count--
+	if end == Front {
 		c.head = len(c.buf) - len(rest)
 	} else {
 		c.buf = c.buf[:c.head+len(rest)]
@@ -130,11 +134,13 @@ func (c *chunk) pop(end End) string {
 func (c *chunk) remove(end End, unwanted string, limit int) (removed int) {
 	for r := c.records(); len(r) > 0 && removed < limit; {
 		element, rest := r.cut(end)
-		if r = rest; element != unwanted {
+		r = rest
+		if element != unwanted {
 			continue
 		}
 		size := recordSize(element)
-		if removed++; end == Front {
+		removed++
+		if end == Front {
 			at := c.len() - len(rest) - size
 			c.splice(at, at+size, 0)
 			r = c.records()[at:]

@@ -86,7 +86,8 @@ func (d *Deque) restart(end End, size int) {
 func (d *Deque) Pop(end End) string {
 	c := d.chunk(end, 0)
 	element := c.pop(end)
-	if d.length--; c.count == 0 && d.length > 0 {
+	d.length--
+	if c.count == 0 && d.length > 0 {
 		d.replaceChunks(end, 0, 1)
 	}
 	return element
@@ -177,7 +178,8 @@ func (d *Deque) Find(end End, wanted string, limit int) iter.Seq[int] {
 				number++
 			}
 			element, rest := r.cut(end)
-			if r = rest; element == wanted && !yield(end.of(seen, d.length)) {
+			r = rest
+			if element == wanted && !yield(end.of(seen, d.length)) {
 				return
 			}
 		}
@@ -218,7 +220,8 @@ func (d *Deque) Remove(end End, unwanted string, limit int) (removed int) {
 	for ; seen < d.chunks.len() && removed < limit; seen++ {
 		removed += d.chunk(end, seen).remove(end, unwanted, limit-removed)
 	}
-	if d.length -= removed; removed > 0 {
+	d.length -= removed
+	if removed > 0 {
 		d.tidy(end, 0, seen)
 	}
 	return removed

@@ -78,7 +78,8 @@ func (m *model) step(t *testing.T) {
 		}
 	case choice < 99:
 		n := m.amount(length)
-		if m.d.Drop(end, n); end == Front {
+		m.d.Drop(end, n)
+		if end == Front {
 			m.want = m.want[n:]
 		} else {
 			m.want = m.want[:length-n]
@@ -86,7 +87,8 @@ func (m *model) step(t *testing.T) {
 	default:
 		require.True(t, slices.Equal(m.twinWant, m.twin.AppendRange(nil, 0, m.twin.Len())))
 		m.twin, m.twinWant = new(Deque), slices.Clone(m.want)
-		if m.d.CopyTo(m.twin); end == Front {
+		m.d.CopyTo(m.twin)
+		if end == Front {
 			m.d, m.twin = m.twin, m.d
 		}
 	}
@@ -118,7 +120,8 @@ func TestMemoryFollowsTheElements(t *testing.T) {
 	const n, element = 50_000, "0123456789"
 	var d Deque
 	for i := range n {
-		if d.Push(i%2 == 0, element); i%100 == 0 {
+		d.Push(i%2 == 0, element)
+		if i%100 == 0 {
 			d.Push(Back, "rare")
 		}
 	}

@@ -98,7 +98,8 @@ func weight(deadline table.Deadline) int32 {
 
 // Reserve makes room for adding fields whose names and values total size bytes.
 func (d *Dict) Reserve(fields, size int) {
-	switch size += fields * headerSize; {
+	size += fields * headerSize
+	switch {
 	case d.large != nil:
 	case fields > maxPackedFields:
 		d.unpack()
@@ -164,7 +165,8 @@ func (d *Dict) table() *table.Table {
 // Clone returns an independent copy.
 func (d *Dict) Clone() Dict {
 	clone := *d
-	if clone.packed = slices.Clone(d.packed); d.large != nil {
+	clone.packed = slices.Clone(d.packed)
+	if d.large != nil {
 		clone.large = d.table()
 	}
 	return clone

@@ -37,7 +37,8 @@ func (d *Dict) Reclaim(now table.Deadline, visit func(name string, deadline tabl
 		}
 		at = next
 	}
-	if d.packed = p[:kept]; kept*4 < cap(p) {
+	d.packed = p[:kept]
+	if kept*4 < cap(p) {
 		d.packed = append(packed(nil), d.packed...)
 	}
 }
@@ -52,7 +53,8 @@ func (d *Dict) SurelyLive(now table.Deadline) bool {
 		if d.Deadline(f) > now {
 			return true
 		}
-		if looks--; looks == 0 {
+		looks--
+		if looks == 0 {
 			break
 		}
 	}

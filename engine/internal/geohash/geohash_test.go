@@ -52,7 +52,8 @@ func TestSpansCoverTheAreaOnce(t *testing.T) {
 					covers++
 				}
 			}
-			if inside++; covers != 1 {
+			inside++
+			if covers != 1 {
 				t.Errorf("%+v covers %v %d times", area, p, covers)
 			}
 		}

@@ -66,7 +66,8 @@ func (s Sketch) raise(index int, rank uint8, maxSparseSize int) (_ Sketch, chang
 	if !s.Dense() {
 		return s.raiseSparse(index, rank, maxSparseSize)
 	}
-	if changed = s.register(index) < rank; changed {
+	changed = s.register(index) < rank
+	if changed {
 		s.setRegister(index, rank)
 	}
 	return s, changed, true

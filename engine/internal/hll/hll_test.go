@@ -52,7 +52,8 @@ func TestSketchBehavesAsAnArrayOfMaxima(t *testing.T) {
 			require.True(t, ok)
 			require.Equal(t, rank > want[index], changed)
 			require.True(t, s.Dense() || len(s) <= maxSparseSize)
-			if want[index] = max(want[index], rank); step%50 == 49 {
+			want[index] = max(want[index], rank)
+			if step%50 == 49 {
 				u := unionOf(t, s)
 				require.Equal(t, want, ranksOf(u))
 				require.Equal(t, want, ranksOf(unionOf(t, u.Sketch(s, maxSparseSize))))

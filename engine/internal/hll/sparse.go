@@ -104,7 +104,8 @@ func (s Sketch) coalesce(at int) Sketch {
 			break
 		}
 		following, end := s.runAt(next)
-		if r.length += following.length; r.rank > 0 && r.rank == following.rank && r.length <= maxRankRun {
+		r.length += following.length
+		if r.rank > 0 && r.rank == following.rank && r.length <= maxRankRun {
 			s = slices.Replace(s, at, end, r.appendTo(make([]byte, 0, 1))...)
 		} else {
 			at = next
@@ -117,7 +118,8 @@ func (u *Union) includeSparse(s Sketch) bool {
 	index := 0
 	for at := headerSize; at < len(s); {
 		var r run
-		if r, at = s.runAt(at); index+r.length > registerCount {
+		r, at = s.runAt(at)
+		if index+r.length > registerCount {
 			return false
 		}
 		for i := index; r.rank > 0 && i < index+r.length; i++ {

@@ -35,11 +35,13 @@ func octetAt(s *[MaxSize]byte, i int) []byte { return s[headerSize+i*octetSize:]
 // Include adds a sketch, and reports false if it is corrupt.
 func (u *Union) Include(s Sketch) bool {
 	first := !u.used
-	if u.used = true; !s.Dense() {
+	u.used = true
+	if !s.Dense() {
 		return u.includeSparse(s)
 	}
 	other := (*[MaxSize]byte)(s)
-	if u.hasDense = true; first {
+	u.hasDense = true
+	if first {
 		u.bytes = *other
 		return true
 	}

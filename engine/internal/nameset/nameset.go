@@ -65,7 +65,8 @@ func (s Set) Find(name string) (int, bool) {
 		if skip < 0 {
 			break
 		}
-		if i += skip; s.At(i) == name {
+		i += skip
+		if s.At(i) == name {
 			return i, true
 		}
 	}

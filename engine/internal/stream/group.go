@@ -90,7 +90,8 @@ func (g *Group) Assign(id ID, owner *Consumer, since int64) *Delivery {
 }
 
 func (g *Group) own(d *Delivery, owner *Consumer) {
-	if d.Owner = owner; owner == nil {
+	d.Owner = owner
+	if owner == nil {
 		g.unowned++
 	} else {
 		owner.Pending.set(d.ID, d)

@@ -59,17 +59,20 @@ func (l *Log) rewind(id ID) {
 }
 
 func (l *Log) newNode() (n *node) {
-	if n, l.spare = l.spare, nil; n != nil {
+	n, l.spare = l.spare, nil
+	if n != nil {
 		return n
 	}
-	if n = new(node); l.tail != nil {
+	n = new(node)
+	if l.tail != nil {
 		n.data = slices.Grow(n.data, min(len(l.tail.data), usualNodeBytes))
 	}
 	return n
 }
 
 func (l *Log) link(n *node) {
-	if n.prev, n.next = l.tail, nil; l.tail == nil {
+	n.prev, n.next = l.tail, nil
+	if l.tail == nil {
 		l.head = n
 	} else {
 		l.tail.next = n
@@ -166,7 +169,8 @@ func (l *Log) Delete(id ID) bool {
 		return false
 	}
 	e.node.delete(e)
-	if l.length--; e.node.live == 0 {
+	l.length--
+	if e.node.live == 0 {
 		l.unlink(e.node)
 	}
 	if l.MaxDeleted.Before(id) {
@@ -217,7 +221,8 @@ func (l *Log) trimWithin(n *node, cut Cut, release func(ID) bool) {
 		}
 		if release == nil || release(e.ID) {
 			n.delete(e)
-			if l.length--; l.length <= cut.MaxLen {
+			l.length--
+			if l.length <= cut.MaxLen {
 				return
 			}
 		}

@@ -58,7 +58,8 @@ func (e Entry) Fields() iter.Seq2[string, string] {
 			} else {
 				name, rest = cutText(rest)
 			}
-			if value, rest = cutText(rest); !yield(name, value) {
+			value, rest = cutText(rest)
+			if !yield(name, value) {
 				return
 			}
 		}
@@ -81,7 +82,8 @@ func (n *node) hasNames(fields []Field) bool {
 			return false
 		}
 		var name string
-		if name, names = cutText(names); name != f.Name {
+		name, names = cutText(names)
+		if name != f.Name {
 			return false
 		}
 	}
@@ -95,7 +97,8 @@ func (n *node) append(id ID, fields []Field) {
 	}
 	size := uvarintSize(id.Millis-n.first.Millis) + uvarintSize(id.Seq)
 	for _, f := range fields {
-		if size += textSize(f.Value); !same {
+		size += textSize(f.Value)
+		if !same {
 			size += textSize(f.Name)
 		}
 	}
@@ -125,7 +128,8 @@ func (n *node) entry(at int) Entry {
 func (n *node) uvarint(at int) (x uint64, end int) {
 	for shift := 0; ; shift += 7 { // unlike binary.Uvarint, this is inlined
 		b := n.data[at]
-		if x, at = x|uint64(b&0x7f)<<(shift&63), at+1; b < 0x80 {
+		x, at = x|uint64(b&0x7f)<<(shift&63), at+1
+		if b < 0x80 {
 			return x, at
 		}
 	}
@@ -136,7 +140,8 @@ func (n *node) entries(from int) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
 		for at := from; at < len(n.data); {
 			e := n.entry(at)
-			if at = e.end; !e.is(deletedFlag) && !yield(e) {
+			at = e.end
+			if !e.is(deletedFlag) && !yield(e) {
 				return
 			}
 		}

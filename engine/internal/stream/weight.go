@@ -36,7 +36,8 @@ func (n *node) entryWeight(id ID, fields []Field, sameNames bool) int {
 	weight := intWeight(0) + intWeight(int64(id.Millis-n.first.Millis)) + intWeight(int64(id.Seq-n.first.Seq))
 	elements := 3 + len(fields)
 	for _, f := range fields {
-		if weight += textWeight(f.Value); !sameNames {
+		weight += textWeight(f.Value)
+		if !sameNames {
 			weight += textWeight(f.Name)
 		}
 	}

@@ -46,7 +46,8 @@ func (b bounds) next(from int, limit Deadline) (page int, ok bool) {
 		i++
 	}
 	for i < leaves {
-		if i *= 2; b[i] > limit {
+		i *= 2
+		if b[i] > limit {
 			i++
 		}
 	}

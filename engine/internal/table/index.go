@@ -82,7 +82,8 @@ func (s *shard) keep(wanted func(cell) bool) {
 	var kept [maxShardCells]cell
 	n := 0
 	for _, c := range s.cells {
-		if kept[n] = c; c != 0 { // written so that the compiler needs no branch
+		kept[n] = c
+		if c != 0 { // written so that the compiler needs no branch
 			n++
 		}
 	}

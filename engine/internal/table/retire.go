@@ -30,7 +30,8 @@ func (t *Table) purgeIf(worthwhile bool) {
 	for i := 0; i < shardsPerStep && r.covered > 0; i++ {
 		s := t.index.shardOf(r.next)
 		s.keep(func(c cell) bool { return t.pages[c.slot().page()] != nil })
-		if r.next += uint32(uint64(1) << 32 >> s.depth); r.next == 0 {
+		r.next += uint32(uint64(1) << 32 >> s.depth)
+		if r.next == 0 {
 			t.vacant = append(t.vacant, r.pages[:r.covered]...)
 			r.pages, r.covered = r.pages[r.covered:], 0
 		}

@@ -104,14 +104,16 @@ func (t *Table) Delete(it Item) {
 			t.vacant = append(t.vacant, int32(number))
 		}
 	}
-	if p.release(it.offset()); p.count == 0 {
+	p.release(it.offset())
+	if p.count == 0 {
 		t.close(number)
 	}
 }
 
 func (t *Table) open(number int32) *page {
 	p := t.spare
-	if t.spare = nil; p == nil {
+	t.spare = nil
+	if p == nil {
 		// Neighbouring records tend to be alike, so the latest page predicts this one.
 		arenaSize := 0
 		if n := len(t.occupied); n > 0 {

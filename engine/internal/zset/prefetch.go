@@ -25,7 +25,8 @@ func (s *Set) Prefetch(members []string, scores []float64) {
 		leaves = append(leaves, t.homes[slot])
 	}
 	for _, leaf := range leaves {
-		if loaded += byte(leaf.count); len(scores) > 0 {
+		loaded += byte(leaf.count)
+		if len(scores) > 0 {
 			loaded += byte(leaf.slots[maxLeafEntries/2] + leaf.slots[maxLeafEntries-1])
 		}
 	}

@@ -99,7 +99,8 @@ func (r run) nth(index int) spot {
 func (r run) walk(from, count int, yield func(Entry) bool) bool {
 	for at := r.nth(from).at; count > 0 && at < len(r); count-- {
 		var e Entry
-		if e, at = r.entry(at); !yield(e) {
+		e, at = r.entry(at)
+		if !yield(e) {
 			return false
 		}
 	}
@@ -124,7 +125,8 @@ func (r run) withRoom(size int) run { return append(slices.Grow(run(nil), size+s
 
 // extended adds size bytes at the end. A run is short, so it does not grow by doubling.
 func (r run) extended(size int) run {
-	if size += len(r); size+scoreSize > cap(r) {
+	size += len(r)
+	if size+scoreSize > cap(r) {
 		r = r.withRoom(size)
 	}
 	return r[:size]

@@ -96,7 +96,8 @@ func (t *tree) delete(p Place) {
 func (t *tree) scan(cursor uint64, count int, visit func(Entry)) uint64 {
 	for ; cursor < uint64(len(t.homes)); cursor++ {
 		if leaf := t.homes[cursor]; leaf != nil {
-			if count--; count < 0 {
+			count--
+			if count < 0 {
 				return cursor
 			}
 			e, _ := leaf.run.entry(leaf.run.nth(slices.Index(leaf.slots[:], table.Slot(cursor))).at)
@@ -183,7 +184,8 @@ func (t *tree) attach(left *node, right child) {
 	}
 	parent := left.parent
 	parent.totals[left.position] = int32(left.total())
-	if parent.insert(left.position+1, right); parent.count == maxChildren {
+	parent.insert(left.position+1, right)
+	if parent.count == maxChildren {
 		upper := newBranch()
 		for upper.count < parent.count {
 			upper.insert(0, parent.remove(parent.count-1))
@@ -195,7 +197,8 @@ func (t *tree) attach(left *node, right child) {
 // detach removes an empty node. Branches are not merged: the height stays
 // within the logarithm of the number of insertions without that.
 func (t *tree) detach(n *node) {
-	if n.parent.remove(n.position); n.parent.count == 0 {
+	n.parent.remove(n.position)
+	if n.parent.count == 0 {
 		t.detach(&n.parent.node)
 	}
 	for t.root.branch != nil && t.root.count == 1 {

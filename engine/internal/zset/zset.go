@@ -173,7 +173,8 @@ func (s *Set) Update(p Place, e Entry) {
 
 // Delete removes the member at a place.
 func (s *Set) Delete(p Place) {
-	if s.count--; s.large != nil {
+	s.count--
+	if s.large != nil {
 		s.large.delete(p)
 	} else {
 		s.packed = s.packed.delete(p.at)

@@ -70,7 +70,8 @@ func bitpos(c *Call) error {
 	key, on, part := c.Next(), c.bit(errNotInteger, failure("ERR The bit argument must be 1 or 0.")), engine.BitRange{}
 	if c.More() && c.Left() <= 3 {
 		part.Start = c.Int64()
-		if part.HasEnd = c.More(); part.HasEnd {
+		part.HasEnd = c.More()
+		if part.HasEnd {
 			end := c.Next() // Redis reads the unit first
 			part.InBits = c.More() && c.Either("BYTE", "BIT")
 			part.End = c.ParseInt(end, errNotInteger)

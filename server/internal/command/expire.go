@@ -24,7 +24,8 @@ func expire(t timing) func(*Call) error {
 		key, word, condition := c.Next(), c.Next(), engine.Always
 		for c.More() {
 			option := conditionOf(c.Option())
-			if condition |= option; option == engine.Always {
+			condition |= option
+			if option == engine.Always {
 				c.Fail(spec.Errorf("ERR Unsupported option %s", c.Last()))
 			}
 		}

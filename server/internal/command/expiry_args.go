@@ -54,7 +54,8 @@ func (c *Call) expiryOption(x *expiryArg, option string, untimed timing) bool {
 	if !t.timed() && t != untimed || x.timing != noTiming && x.timing != t {
 		return false
 	}
-	if x.timing = t; t.timed() {
+	x.timing = t
+	if t.timed() {
 		x.word = c.Next()
 	}
 	return true

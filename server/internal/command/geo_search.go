@@ -37,7 +37,8 @@ func (s *geoSearch) fromMember() {
 }
 
 func (s *geoSearch) byRadius() {
-	if s.query.Radius = s.floatOr(failure("ERR need numeric radius")); s.query.Radius < 0 {
+	s.query.Radius = s.floatOr(failure("ERR need numeric radius"))
+	if s.query.Radius < 0 {
 		s.Fail(engine.ErrNegativeRadius)
 	}
 	s.query.Unit = s.unit()
@@ -66,7 +67,8 @@ func (s *geoSearch) commonOption(option string) {
 	case "ANY":
 		q.Any = true
 	case "COUNT":
-		if q.Count = s.Int(); q.Count < 1 {
+		q.Count = s.Int()
+		if q.Count < 1 {
 			s.Fail(engine.ErrGeoCount)
 		}
 	default:
@@ -105,7 +107,8 @@ func (s *geoSearch) match(m engine.GeoMatch) {
 	if n := s.details(); n > 0 {
 		s.W.Array(1 + n)
 	}
-	if s.W.Bulk(m.Member); s.withDist {
+	s.W.Bulk(m.Member)
+	if s.withDist {
 		s.distance(m.Distance)
 	}
 	if s.withHash {
@@ -140,7 +143,8 @@ func geosearch(c *Call) error {
 			s.commonOption(option)
 		}
 	}
-	switch s.refuseStoredDetails("GEOSEARCHSTORE"); {
+	s.refuseStoredDetails("GEOSEARCHSTORE")
+	switch {
 	case !fromPoint && !s.query.FromMember:
 		c.Fail(spec.Errorf("ERR exactly one of FROMMEMBER or FROMLONLAT can be specified for %s", c.Words[0]))
 	case !byRadius && !s.query.ByBox:
@@ -158,7 +162,8 @@ func georadius(c *Call) error {
 
 func georadiusbymember(c *Call) error {
 	s := geoSearch{Call: c, key: c.Next()}
-	if s.fromMember(); c.DB.Quiet().Type(s.key) == engine.TypeNone {
+	s.fromMember()
+	if c.DB.Quiet().Type(s.key) == engine.TypeNone {
 		c.Take(2, nil) // Redis does not read the radius for a missing key
 	} else {
 		s.byRadius()

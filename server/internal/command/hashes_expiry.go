@@ -95,7 +95,8 @@ func hexpire(t timing) func(*Call) error {
 				c.unknownArgument()
 			}
 		}
-		if c.requireFields(fields); condition&(condition-1) != 0 {
+		c.requireFields(fields)
+		if condition&(condition-1) != 0 {
 			c.Fail(failure("ERR Multiple condition flags specified"))
 		}
 		if err := c.doneOnWritten(key, engine.TypeHash); err != nil {

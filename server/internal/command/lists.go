@@ -96,7 +96,8 @@ func lpos(c *Call) error {
 	for c.More() {
 		switch c.Option() {
 		case "RANK":
-			if options.Rank = c.intIn(-math.MaxInt, math.MaxInt); options.Rank == 0 {
+			options.Rank = c.intIn(-math.MaxInt, math.MaxInt)
+			if options.Rank == 0 {
 				c.Fail(errZeroRank)
 			}
 		case "COUNT":

@@ -30,7 +30,8 @@ func (c *Call) scanArgs(key string, of engine.Type) (a scanArgs) {
 		case option == "MATCH":
 			a.Match, a.MatchEmpty = c.Next(), true
 		case option == "COUNT":
-			if a.Count = c.Int(); a.Count < 1 {
+			a.Count = c.Int()
+			if a.Count < 1 {
 				c.Fail(errSyntax)
 			}
 		case option == "TYPE" && of == engine.TypeNone:

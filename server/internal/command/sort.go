@@ -27,13 +27,15 @@ func sortCommand(c *Call) error {
 		case option == "STORE" && c.Cmd.Is(spec.Write):
 			target = engine.Value{Text: c.Next(), Exists: true}
 		case option == "BY":
-			if options.By = c.Next(); strings.Contains(options.By, "*") {
+			options.By = c.Next()
+			if strings.Contains(options.By, "*") {
 				c.checkPatternSlot("BY", options.By, key)
 			} else {
 				options.Unsorted = true
 			}
 		case option == "GET":
-			if options.Get = append(options.Get, c.Next()); c.Last() != "#" {
+			options.Get = append(options.Get, c.Next())
+			if c.Last() != "#" {
 				c.checkPatternSlot("GET", c.Last(), key)
 			}
 		default:

@@ -35,7 +35,8 @@ func (c *Call) streamEntry(e engine.StreamEntry) {
 }
 
 func (c *Call) streamEntryParts(e engine.StreamEntry) {
-	if c.writeStreamID(e.ID); e.Fields == nil {
+	c.writeStreamID(e.ID)
+	if e.Fields == nil {
 		c.W.NullArray()
 	} else {
 		_ = Flat(c, e.Fields, nil, c.pair)
@@ -92,7 +93,8 @@ func (c *Call) xaddOption(o *engine.XAddOptions, trim *trimArgs) (isOption bool)
 		c.producer(o, option)
 	case option == "IDMP" && c.Left() > 1:
 		c.producer(o, option)
-		if o.Message = c.Next(); o.Message == "" {
+		o.Message = c.Next()
+		if o.Message == "" {
 			c.Fail(failure("ERR syntax error, IDMP requires a non-empty idempotent ID"))
 		}
 	default:
@@ -106,7 +108,8 @@ func (c *Call) producer(o *engine.XAddOptions, option string) {
 	if o.Producer != "" {
 		c.Fail(failure("ERR syntax error, IDMP/IDMPAUTO specified multiple times"))
 	}
-	if o.Producer = c.Next(); o.Producer == "" {
+	o.Producer = c.Next()
+	if o.Producer == "" {
 		c.Fail(spec.Errorf("ERR syntax error, %s requires a non-empty producer ID", option))
 	}
 }
@@ -125,7 +128,8 @@ func xtrim(c *Call) error {
 			c.Fail(errSyntax)
 		}
 	}
-	if c.checkTrim(&trim, true); c.err != nil {
+	c.checkTrim(&trim, true)
+	if c.err != nil {
 		return c.err
 	}
 	return c.Count(c.DB.XTrim(key, trim.StreamTrim))
@@ -164,7 +168,8 @@ func xsetid(c *Call) error {
 		case option == "ENTRIESADDED" && c.More():
 			options.EntriesAdded = given(int64(c.natural(failure("ERR entries_added must be positive"))))
 		case option == "MAXDELETEDID" && c.More():
-			if options.MaxDeleted = c.streamID(); last.Before(options.MaxDeleted) {
+			options.MaxDeleted = c.streamID()
+			if last.Before(options.MaxDeleted) {
 				c.Fail(engine.ErrBelowGivenDeleted)
 			}
 		default:

@@ -114,7 +114,8 @@ func (c *Call) trimOption(option string, t *trimArgs) bool {
 	case option == "MAXLEN" || option == "MINID":
 		c.trimThreshold(t, option == "MINID")
 	case option == "LIMIT":
-		if t.Limit, t.hasLimit = c.natural(failure("ERR The LIMIT argument must be >= 0.")), true; t.Limit == 0 {
+		t.Limit, t.hasLimit = c.natural(failure("ERR The LIMIT argument must be >= 0.")), true
+		if t.Limit == 0 {
 			t.Limit = -1
 		}
 	default:

@@ -64,7 +64,8 @@ func (c *Call) groupOptions(key string, creates bool) (start engine.GroupStart, 
 		case option == "MKSTREAM" && creates:
 			makeStream = true
 		case option == "ENTRIESREAD" && c.More():
-			if start.EntriesRead = given(c.Int64()); *start.EntriesRead < -1 {
+			start.EntriesRead = given(c.Int64())
+			if *start.EntriesRead < -1 {
 				c.Fail(engine.ErrEntriesRead)
 			}
 		default:
@@ -83,7 +84,8 @@ func xgroupCreate(c *Call) error {
 	if len(c.Words) > 8 {
 		c.Fail(c.SubcommandError())
 	}
-	if start.AtEnd = id == "$"; !start.AtEnd {
+	start.AtEnd = id == "$"
+	if !start.AtEnd {
 		start.After = c.streamIDOf(id, 0)
 	}
 	if err := c.Done(); err != nil {
@@ -101,7 +103,8 @@ func xgroupSetID(c *Call) error {
 	if len(c.Words) > 7 {
 		c.Fail(c.SubcommandError())
 	}
-	if start.AtEnd = id == "$"; !start.AtEnd {
+	start.AtEnd = id == "$"
+	if !start.AtEnd {
 		start.After = c.streamPlace(id, 0)
 	}
 	if err := c.doneInGroup(key, group); err != nil {
@@ -164,7 +167,8 @@ func xnack(c *Call) error {
 
 func (c *Call) nackArgs() (o engine.XNackOptions, ids []string) {
 	var known bool
-	if o.Mode, known = nackModes[c.Option()]; !known {
+	o.Mode, known = nackModes[c.Option()]
+	if !known {
 		c.Fail(failure("ERR mode must be SILENT, FAIL, or FATAL"))
 	}
 	for c.More() {

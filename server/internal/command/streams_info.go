@@ -35,7 +35,8 @@ func (c *Call) idEntry(name string, id engine.StreamID) {
 
 // countEntry writes one entry of a map, with nil for an unknown count.
 func (c *Call) countEntry(name string, count *int64) {
-	if c.W.Bulk(name); count == nil {
+	c.W.Bulk(name)
+	if count == nil {
 		c.W.Null()
 	} else {
 		c.W.Int64(*count)
@@ -96,7 +97,8 @@ func (c *Call) pendingSummary(s engine.PendingSummary, err error) error {
 		return err
 	}
 	c.W.Array(4)
-	if c.W.Int(s.Count); s.Count == 0 {
+	c.W.Int(s.Count)
+	if s.Count == 0 {
 		c.W.Null()
 		c.W.Null()
 		c.W.NullArray()
@@ -141,7 +143,8 @@ func xinfoGroups(c *Call) error {
 }
 
 func (c *Call) groupProgress(info engine.GroupInfo) {
-	if c.idEntry("last-delivered-id", info.LastDelivered); c.Version.Has(spec.StreamCounters) {
+	c.idEntry("last-delivered-id", info.LastDelivered)
+	if c.Version.Has(spec.StreamCounters) {
 		c.countEntry("entries-read", info.EntriesRead)
 		c.countEntry("lag", info.Lag)
 	}
@@ -176,7 +179,8 @@ func (c *Call) briefStreamInfo(info engine.StreamInfo, err error) error {
 	c.streamCounters(info, 3)
 	c.IntEntry("groups", int64(info.Groups))
 	for i, name := range []string{"first-entry", "last-entry"} {
-		if c.W.Bulk(name); info.Length == 0 {
+		c.W.Bulk(name)
+		if info.Length == 0 {
 			c.W.Null()
 		} else {
 			c.streamEntry(info.Entries[i])
@@ -211,7 +215,8 @@ func (c *Call) fullGroupInfo(info engine.GroupInfo) {
 	c.W.Map(5 + c.partsOf(spec.StreamCounters, 2) + c.partsOf(spec.NackedCount, 1))
 	c.TextEntry("name", info.Name)
 	c.groupProgress(info)
-	if c.IntEntry("pel-count", int64(info.Pending)); c.Version.Has(spec.NackedCount) {
+	c.IntEntry("pel-count", int64(info.Pending))
+	if c.Version.Has(spec.NackedCount) {
 		c.IntEntry("nacked-count", int64(info.Released))
 	}
 	listEntry(c, "pending", info.PendingEntries, func(p engine.PendingEntry) { c.ownedEntry(p, p.Delivered.UnixMilli()) })

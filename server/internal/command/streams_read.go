@@ -38,7 +38,8 @@ func (c *Call) readArgs(grouped bool) (a readArgs) {
 			a.group, a.consumer, hasGroup = c.Next(), c.Next(), true
 		case option == "CLAIM" && c.More():
 			c.onlyGrouped(option, grouped)
-			if a.Claim, a.MinIdle = true, c.idleTime(failure("ERR min-idle-time is not an integer or out of range")); a.MinIdle < 0 {
+			a.Claim, a.MinIdle = true, c.idleTime(failure("ERR min-idle-time is not an integer or out of range"))
+			if a.MinIdle < 0 {
 				c.Fail(failure("ERR min-idle-time must be a positive integer"))
 			}
 		case option == "NOACK":
@@ -105,14 +106,16 @@ func xread(c *Call) error {
 func (c *Call) readStart(key, id string) engine.StreamID {
 	if id == "+" && c.Version.Has(spec.ReadLastEntry) {
 		newest, err := c.DB.XRevRange(key, engine.MaxStreamID, engine.StreamID{}, 1)
-		if c.Fail(err); len(newest) == 0 {
+		c.Fail(err)
+		if len(newest) == 0 {
 			return engine.StreamID{}
 		}
 		before, _ := newest[0].ID.Previous()
 		return before
 	}
 	last, err := c.DB.XLastID(key)
-	switch c.Fail(err); id {
+	c.Fail(err)
+	switch id {
 	case "$":
 		return last
 	case ">":
@@ -141,7 +144,8 @@ func (c *Call) groupReadStart(key, group, id string) engine.StreamID {
 	if err == engine.ErrNoGroup {
 		err = spec.Errorf("%s in XREADGROUP with GROUP option", noGroup(err, key, group))
 	}
-	switch c.Fail(err); id {
+	c.Fail(err)
+	switch id {
 	case ">":
 		return engine.Undelivered
 	case "$", "+":
@@ -177,7 +181,8 @@ func (c *Call) batches(batches []engine.StreamBatch, err error) error {
 		if !c.W.RESP3 {
 			c.W.Array(2)
 		}
-		if c.W.Bulk(b.Key); b.Claimed != nil {
+		c.W.Bulk(b.Key)
+		if b.Claimed != nil {
 			c.claimedEntries(b)
 		} else {
 			_ = Array(c, b.Entries, nil, c.streamEntry)

@@ -56,7 +56,8 @@ func (c *Call) increxArgs() (a increxArgs) {
 	if a.enx && !x.timing.timed() {
 		c.Fail(failure("ERR ENX flag requires an expiration"))
 	}
-	if a.expiry = c.expiry(x); c.err != nil {
+	a.expiry = c.expiry(x)
+	if c.err != nil {
 		a.expiry, a.expiryErr, c.err = engine.InMillis(0), c.err, nil
 	}
 	return a

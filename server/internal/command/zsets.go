@@ -168,7 +168,8 @@ func zadd(c *Call) error {
 	if c.Left() == 0 || c.Left()%2 != 0 {
 		return errSyntax
 	}
-	if c.Fail(o.condition.ValidateForScores()); o.increment && c.Left() > 2 {
+	c.Fail(o.condition.ValidateForScores())
+	if o.increment && c.Left() > 2 {
 		c.Fail(failure("ERR INCR option supports a single increment-element pair"))
 	}
 	members := slices.Grow(make([]engine.Scored, 0, 4), c.Left()/2) // which for a few members stays on the stack

@@ -55,7 +55,8 @@ func (c *Call) algebra(syntax algebraSyntax) (a algebra, err error) {
 			}
 		case option == "AGGREGATE" && syntax == weighted:
 			var known bool
-			if a.Aggregate, known = aggregates[c.Option()]; !known {
+			a.Aggregate, known = aggregates[c.Option()]
+			if !known {
 				c.Fail(errSyntax)
 			}
 		case option == "WITHSCORES" && syntax != countOnly && c.Cmd.Is(spec.ReadOnly):

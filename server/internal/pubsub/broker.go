@@ -78,7 +78,8 @@ func (b *Broker) Unsubscribe(s *Subscriber, kind Kind, name string) {
 		return
 	}
 	delete(s.names[kind], name)
-	if delete(t.subscribers, s); len(t.subscribers) == 0 {
+	delete(t.subscribers, s)
+	if len(t.subscribers) == 0 {
 		delete(b.topics[kind], name)
 		if kind == Pattern {
 			b.patterns.remove(t)
@@ -117,7 +118,8 @@ func (b *Broker) send(t *topic, parts ...string) int {
 	for s := range t.subscribers {
 		s.Deliver(b.message.Buf)
 	}
-	if b.message.Buf = b.message.Buf[:0]; cap(b.message.Buf) > 64<<10 {
+	b.message.Buf = b.message.Buf[:0]
+	if cap(b.message.Buf) > 64<<10 {
 		b.message.Buf = nil
 	}
 	return len(t.subscribers)

@@ -57,7 +57,8 @@ func (r *waitingRoom) block(c *call) {
 }
 
 func (r *waitingRoom) retryAt(tx *frontend.Tx, w *waiter, millis int64) {
-	if tx.Cancel(w.recheck); millis > 0 {
+	tx.Cancel(w.recheck)
+	if millis > 0 {
 		w.recheck = tx.AtUnixMilli(millis, func() {
 			for _, key := range w.Keys {
 				r.markReady(r.queues[dbKey{w.session.call.dbIndex, key}])
@@ -99,7 +100,8 @@ func (r *waitingRoom) remove(tx *frontend.Tx, s *Session) {
 		return
 	}
 	for q, place := range w.places {
-		if q.waiters.Remove(place); q.waiters.Len() == 0 {
+		q.waiters.Remove(place)
+		if q.waiters.Len() == 0 {
 			delete(r.queues, q.dbKey)
 		}
 		if w.OnAnyType {

@@ -57,7 +57,8 @@ func selectDB(c *call) error {
 func hello(c *call) error {
 	protocol := c.protocol()
 	if c.More() {
-		if protocol = c.IntOr(failure("ERR Protocol version is not an integer or out of range")); protocol != 2 && protocol != 3 {
+		protocol = c.IntOr(failure("ERR Protocol version is not an integer or out of range"))
+		if protocol != 2 && protocol != 3 {
 			c.Fail(failure("NOPROTO unsupported protocol version"))
 		}
 	}

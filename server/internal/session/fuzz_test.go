@@ -112,7 +112,8 @@ func parseSteps(script string) (steps []step) {
 		if len(line) > 3 && line[1:3] == ": " {
 			s.client, line = 1, line[3:]
 		}
-		if s.words, _ = resp.SplitInline(nil, line); len(s.words) > 0 {
+		s.words, _ = resp.SplitInline(nil, line)
+		if len(s.words) > 0 {
 			steps = append(steps, s)
 		}
 	}

@@ -61,7 +61,8 @@ func (s *Session) invalidated(keys []string) {
 	var w resp.Writer
 	switch {
 	case to == nil:
-		if s.tracker.brokenRedirect = true; s.out.RESP3 {
+		s.tracker.brokenRedirect = true
+		if s.out.RESP3 {
 			w.Array(2)
 			w.Bulk("tracking-redir-broken")
 			w.Int64(s.tracker.Redirect)
@@ -108,7 +109,8 @@ func (c *call) trackingOptions() (o tracking.Options) {
 			if o.Redirect != 0 {
 				c.Fail(failure("ERR A client can only redirect to a single other client"))
 			}
-			if o.Redirect = c.Int64(); c.hub.sessions[o.Redirect] == nil {
+			o.Redirect = c.Int64()
+			if c.hub.sessions[o.Redirect] == nil {
 				c.Fail(failure("ERR The client ID you want redirect to does not exist"))
 			}
 		case option == "PREFIX":

@@ -57,7 +57,8 @@ func (t *Table) Add(c *Client) {
 // Remove ends tracking for a client.
 func (t *Table) Remove(c *Client) {
 	for key := range c.keys {
-		if delete(t.readers[key], c); len(t.readers[key]) == 0 {
+		delete(t.readers[key], c)
+		if len(t.readers[key]) == 0 {
 			delete(t.readers, key)
 		}
 	}
@@ -106,7 +107,8 @@ func (c *Client) hears(by *Client) bool { return c != by || !c.NoLoop }
 
 func (t *Table) tellReaders(key string, by *Client) {
 	for c := range t.readers[key] {
-		if delete(c.keys, key); c.hears(by) {
+		delete(c.keys, key)
+		if c.hears(by) {
 			c.Invalidate([]string{key})
 		}
 	}

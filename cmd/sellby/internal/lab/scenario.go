@@ -70,7 +70,8 @@ func (s Scenario) write(ctx context.Context, pipe redis.Pipeliner, key string, n
 	var pairs, due, others []string
 	for i := range s.fields {
 		field := fmt.Sprint("field:", i)
-		if pairs = append(pairs, field, value); i%s.dueEvery == 0 {
+		pairs = append(pairs, field, value)
+		if i%s.dueEvery == 0 {
 			due = append(due, field)
 		} else {
 			others = append(others, field)

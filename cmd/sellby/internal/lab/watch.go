@@ -67,7 +67,8 @@ func (w *watch) pollUntil(ctx context.Context, every time.Duration, done func() 
 		if err := w.poll(ctx, every >= memoryEvery || w.latest.at-w.memoryAt >= memoryEvery); err != nil {
 			return nil, err
 		}
-		if samples = append(samples, w.latest); done() {
+		samples = append(samples, w.latest)
+		if done() {
 			return samples, nil
 		}
 		select {

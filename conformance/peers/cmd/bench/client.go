@@ -35,7 +35,8 @@ func (c client) exchange(b batch) (n int, err error) {
 		if kind == '-' {
 			return 0, errors.New(string(text))
 		}
-		if n = 0; kind == '+' || text[0] == '-' {
+		n = 0
+		if kind == '+' || text[0] == '-' {
 			continue
 		}
 		for _, digit := range text {

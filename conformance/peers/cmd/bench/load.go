@@ -59,7 +59,8 @@ func (b *bench) compare(programs []program, groups ...group) (results []result) 
 			}
 			for _, l := range loads {
 				r, err := b.measure(servers, g.encode(l))
-				if r.name = name(l); b.note(r.name, err) {
+				r.name = name(l)
+				if b.note(r.name, err) {
 					results = append(results, r)
 				}
 			}

@@ -103,7 +103,8 @@ func run() (err error) {
 		}
 		start := time.Now()
 		b.turn = pick(b, s.turn, s.turn/4)
-		if s.run(b); ctx.Err() != nil {
+		s.run(b)
+		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
 		fmt.Fprintf(os.Stderr, "(%s took %v)\n", s.name, time.Since(start).Round(time.Second))
