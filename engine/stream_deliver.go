@@ -73,8 +73,11 @@ func (db *DB) XReadGroup(group, consumer string, options XReadGroupOptions, curs
 		if cursor.After != Undelivered {
 			options.Claim = false
 			c.redeliver(l, cursor.After, options.Count)
-		} else if batch.Claimed = c.deliver(l, options); len(l.entries) == first {
-			continue
+		} else {
+			batch.Claimed = c.deliver(l, options)
+			if len(l.entries) == first {
+				continue
+			}
 		}
 		batch.Entries = tailFrom(l.entries, first)
 		l.batches = append(l.batches, batch)

@@ -21,7 +21,9 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"maps"
 	"net"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -48,6 +50,9 @@ type Config struct {
 	Replica bool
 	// Cluster poses as a cluster of one node that owns every slot.
 	Cluster bool
+
+	// Settings gives any others by the names and in the words of CONFIG SET, such as "maxmemory": "64mb".
+	Settings map[string]string
 
 	// LogCommands keeps the latest 4 MB of commands for [Server.Commands].
 	LogCommands bool
@@ -81,6 +86,11 @@ func New(e *engine.Engine, c Config) (*Server, error) {
 	}
 	settings := config.Defaults()
 	settings.Password, settings.Protected, settings.Cluster = c.Password, !c.Unprotected, c.Cluster
+	for _, name := range slices.Sorted(maps.Keys(c.Settings)) {
+		if err := settings.SetNamed(name, c.Settings[name], version); err != nil {
+			return nil, err
+		}
+	}
 	logger := cmp.Or(c.Logger, slog.Default())
 
 	s := &Server{engine: e, done: make(chan struct{})}

@@ -44,6 +44,7 @@ func newServeCommand() *cobra.Command {
 	flags.StringVar(&o.server.RedisVersion, "redis-version", "8.8", "`version` to pose as: 6.2, 7.0, 7.2, 7.4, 8.0 or 8.8")
 	flags.BoolVar(&o.server.Replica, "replica", false, "refuse writes, as a read-only replica does")
 	flags.BoolVar(&o.server.Cluster, "cluster", false, "pose as a cluster of one node")
+	addMemoryFlags(flags, &o.server)
 	return cmd
 }
 

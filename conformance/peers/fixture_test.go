@@ -45,7 +45,7 @@ func onFixtures(b *testing.B, benchmark func(b *testing.B, start func() fixture)
 		srv := startSellby(b)
 		return fixture{redis.NewClient(&redis.Options{Addr: srv.Addr()}), srv.Advance, srv.Close}
 	})
-	run("miniredis", func(b *testing.B) fixture {
+	run("miniredis", func(*testing.B) fixture {
 		srv := miniredis.NewMiniRedis() // which needs no port for Dial
 		dial := func(context.Context, string, string) (net.Conn, error) { return srv.Dial() }
 		return fixture{redis.NewClient(&redis.Options{Dialer: dial}), srv.FastForward, srv.Close}

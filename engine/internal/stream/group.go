@@ -77,7 +77,10 @@ func (g *Group) Assign(id ID, owner *Consumer, since int64) *Delivery {
 		d = &Delivery{ID: id}
 		g.Pending.set(id, d)
 		g.own(d, owner)
-	} else if g.byTime.delete(d.timeKey()); d.Owner != owner {
+	} else {
+		g.byTime.delete(d.timeKey())
+	}
+	if d.Owner != owner {
 		g.disown(d)
 		g.own(d, owner)
 	}

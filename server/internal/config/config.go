@@ -25,6 +25,8 @@ type Values struct {
 	KeepAliveSeconds int
 	Encodings        frontend.Encodings
 
+	Persistence Persistence
+
 	Port    int
 	Bind    string
 	Cluster bool
@@ -132,4 +134,16 @@ func only(names, value string, parse parser, reason string) *Setting {
 func fixed(s *Setting) *Setting {
 	s.Fixed = true
 	return s
+}
+
+// SetNamed is [Values.Set] for a server that has not started, with an error that names the setting.
+func (v *Values) SetNamed(name, value string, version spec.Version) error {
+	s := Lookup(name)
+	if s == nil {
+		return fmt.Errorf("unknown setting %q", name)
+	}
+	if err := v.Set(s, value, version); err != nil {
+		return fmt.Errorf("the setting %s: %w", s.Names[0], err)
+	}
+	return nil
 }

@@ -2,13 +2,16 @@ package config
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/sellby-dev/sellby/server/internal/pubsub"
 	"github.com/sellby-dev/sellby/server/internal/spec"
 )
 
-var table = []*Setting{
+var table = slices.Concat(generalSettings, persistenceSettings)
+
+var generalSettings = []*Setting{
 	{
 		Names: []string{"notify-keyspace-events"}, parse: anyText, check: checkEvents,
 		load:  func(v *Values) string { return v.Events.String() },
@@ -38,8 +41,6 @@ var table = []*Setting{
 	fixed(only("databases", "16", anyCount, "has fixed limits")),
 
 	// Any other value would promise behaviour that is not there.
-	only("appendonly", "no", yesOrNo, "keeps nothing on disk"),
-	only("save", "", anyText, "keeps nothing on disk"),
 	only("maxmemory", "0", memory, "does not evict"),
 	only("timeout", "0", anyCount, "does not close idle connections"),
 	only("proto-max-bulk-len", "536870912", memory, "has fixed limits"),
@@ -53,8 +54,6 @@ var table = []*Setting{
 	inert("active-expire-effort", "1", integerIn(1, 10)),
 	inert("activerehashing", "yes", yesOrNo),
 	inert("loglevel", "notice", oneOf("debug verbose notice warning nothing")),
-	inert("appendfsync", "everysec", oneOf("everysec always no")),
-	inert("stop-writes-on-bgsave-error", "yes", yesOrNo),
 	inert("maxmemory-samples", "5", integerIn(1, 64)),
 	inert("maxmemory-policy", "noeviction", oneOf("volatile-lru volatile-lfu volatile-random volatile-ttl volatile-lrm "+
 		"allkeys-lru allkeys-lfu allkeys-random allkeys-lrm noeviction")),

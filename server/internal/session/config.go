@@ -76,8 +76,10 @@ func (c *call) badSetting(setting engine.Pair, reason error) error {
 
 // applySettings passes on to the engine those that it acts on. The others are read where they are needed.
 func (h *Hub) applySettings(values config.Values) {
+	if values.Encodings != h.settings.Encodings {
+		h.tx.SetEncodings(values.Encodings)
+	}
 	h.settings = values
-	h.tx.SetEncodings(values.Encodings)
 	if values.Events != 0 {
 		h.tx.Observe(h)
 	}

@@ -11,17 +11,16 @@ import (
 
 func init() {
 	handlers.Bind(map[string]handler{
-		"ping":     ping,
-		"echo":     echo,
-		"select":   selectDB,
-		"auth":     auth,
-		"hello":    hello,
-		"reset":    reset,
-		"quit":     quit,
-		"wait":     waitForReplicas,
-		"time":     serverTime,
-		"shutdown": shutdown,
-		"debug":    debugCommand,
+		"ping":   ping,
+		"echo":   echo,
+		"select": selectDB,
+		"auth":   auth,
+		"hello":  hello,
+		"reset":  reset,
+		"quit":   quit,
+		"wait":   waitForReplicas,
+		"time":   serverTime,
+		"debug":  debugCommand,
 	})
 }
 
@@ -136,36 +135,6 @@ func waitForReplicas(c *call) error {
 func serverTime(c *call) error {
 	now := c.Tx.Now()
 	c.W.Bulks(strconv.FormatInt(now.Unix(), 10), strconv.Itoa(now.Nanosecond()/1000))
-	return nil
-}
-
-func shutdown(c *call) error {
-	var save, noSave, abort bool
-	for c.More() {
-		switch c.Option() {
-		case "SAVE":
-			save = true
-		case "NOSAVE":
-			noSave = true
-		case "ABORT":
-			abort = true
-		case "NOW", "FORCE":
-		default:
-			return errSyntax
-		}
-	}
-	switch busy := c.hub.busy; {
-	case save && noSave || abort && len(c.Words) > 2:
-		return errSyntax
-	case abort:
-		return failure("ERR No shutdown in progress.")
-	case busy != nil && !noSave:
-		return busy
-	case save:
-		return failure("ERR sellby keeps nothing on disk, so it cannot SAVE")
-	}
-	c.closing = true
-	c.hub.config.Host.Shutdown()
 	return nil
 }
 

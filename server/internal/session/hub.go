@@ -90,6 +90,8 @@ type Hub struct {
 	text         []byte // in which a line of MONITOR or the reply of INFO is put together
 }
 
+var defaultSettings = config.Defaults()
+
 type counts struct {
 	commands, errors   int64
 	accepted, rejected int64 // connections
@@ -99,10 +101,11 @@ type counts struct {
 func NewHub(e *engine.Engine, config Config) *Hub {
 	h := &Hub{
 		engine: e, config: config, tx: frontend.NewTx(e), version: config.Version, started: time.Now(),
-		settings: config.Settings, users: maps.Clone(config.Users), replica: config.Replica, master: defaultMaster,
+		settings: defaultSettings, users: maps.Clone(config.Users), replica: config.Replica, master: defaultMaster,
 		sessions: map[int64]*Session{},
 	}
 	h.env = command.Env{Tx: h.tx, Version: config.Version, Cluster: config.Settings.Cluster}
+	h.locked(func() { h.applySettings(config.Settings) })
 	return h
 }
 
@@ -122,9 +125,7 @@ func (h *Hub) Interrupt() { h.stopping.Store(true) }
 func (h *Hub) Close() {
 	h.locked(func() {
 		h.tx.Unobserve(h)
-		if h.settings.Encodings != frontend.DefaultEncodings() {
-			h.tx.SetEncodings(frontend.DefaultEncodings())
-		}
+		h.applySettings(defaultSettings)
 		if h.pausedSweep {
 			h.tx.PauseSweep(false)
 		}

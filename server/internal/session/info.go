@@ -120,12 +120,6 @@ func (r *report) memory() {
 	r.text("mem_allocator", runtime.Version())
 }
 
-func (r *report) persistence() {
-	for _, name := range []string{"loading", "async_loading", "rdb_bgsave_in_progress", "aof_enabled", "aof_rewrite_in_progress"} {
-		r.yes(name, false)
-	}
-}
-
 func (r *report) stats() {
 	h, stats := r.hub, r.Tx.Stats()
 	r.figure("total_connections_received", h.counts.accepted)

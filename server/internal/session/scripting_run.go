@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/sellby-dev/sellby/server/internal/command"
-	"github.com/sellby-dev/sellby/server/internal/config"
 	"github.com/sellby-dev/sellby/server/internal/script"
 	"github.com/sellby-dev/sellby/server/internal/spec"
 	"github.com/sellby-dev/sellby/server/resp"
@@ -115,7 +114,7 @@ func (r *scriptRun) Poll() error {
 	h := r.hub
 	elapsed, threshold := r.running.Poll().Milliseconds(), h.settings.BusyMillis
 	// A script that is never to be busy still must not keep the server from stopping.
-	if elapsed < int64(cmp.Or(threshold, config.Defaults().BusyMillis)) {
+	if elapsed < int64(cmp.Or(threshold, defaultSettings.BusyMillis)) {
 		return nil
 	}
 	if h.stopping.Load() {
