@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/sellby-dev/sellby/engine/internal/dict"
-	"github.com/sellby-dev/sellby/engine/internal/table"
 )
 
 // A TimeError refuses a move of the clock.
@@ -66,42 +65,6 @@ func (core *Core) SetTime(t time.Time) error {
 	core.sweeper.restEnds = min(core.sweeper.restEnds, core.now)
 	core.arm()
 	return nil
-}
-
-// replay steps through each time up to target at which something is due.
-func (core *Core) replay(target Deadline) {
-	present := core.now
-	for {
-		core.origin = origin{}
-		next := core.timers.next()
-		if core.sweeper.exhaustive {
-			next = min(next, core.nextDue())
-		}
-		if next > target {
-			return
-		}
-		// Stepping back to what is overdue keeps the order exact, but whatever
-		// runs commands must see the present.
-		core.setNow(int64(next) * 1000)
-		for _, ks := range core.spaces {
-			for core.sweeper.exhaustive && core.sweeper.active() && ks.nextDue() <= next {
-				ks.cursor = 0
-				ks.sweepSample()
-			}
-		}
-		core.setNow(int64(max(next, min(present, target))) * 1000)
-		core.fireTimers()
-		core.settle()
-	}
-}
-
-// reclaimBeforeGoingBack keeps what has expired from coming back, under any sweep.
-func (core *Core) reclaimBeforeGoingBack() {
-	for _, ks := range core.spaces {
-		for ks.items.Earliest() <= core.now {
-			ks.items.Sample(0, core.now, table.Block, func(it Item) { ks.reclaim(it, CauseExpired) })
-		}
-	}
 }
 
 // Freeze stops the clock.
