@@ -12,6 +12,8 @@ type config struct {
 	server server.Config
 	start  *time.Time // not engine.Config.Start, which panics on a bad time and ignores the zero one
 	tls    bool
+	// seeds put data into the server before it is handed out.
+	seeds []func(*Server) error
 }
 
 // An Option changes how a server starts.

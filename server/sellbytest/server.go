@@ -82,6 +82,12 @@ func New(options ...Option) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("sellbytest: %w", err)
 	}
+	for _, seed := range c.seeds {
+		if err := seed(s); err != nil {
+			s.Close()
+			return nil, fmt.Errorf("sellbytest: %w", err)
+		}
+	}
 	return s, nil
 }
 
