@@ -2,7 +2,6 @@ package keyspace
 
 import (
 	"math/rand/v2"
-	"time"
 
 	"github.com/sellby-dev/sellby/engine/internal/table"
 )
@@ -85,33 +84,6 @@ func (ks *Space) Inspect(key string) Item {
 		ks.Announce(ClassMiss, "keymiss", key)
 	}
 	return it
-}
-
-// Use resets the idle time of a key that was looked up.
-func (ks *Space) Use(it Item) {
-	if !ks.core.quiet {
-		ks.Touch(it)
-	}
-}
-
-// Touch resets the idle time of a key, unless the client has asked to leave idle times alone.
-func (ks *Space) Touch(it Item) {
-	if !ks.core.noTouch {
-		ks.MarkUsed(it)
-	}
-}
-
-// MarkUsed resets the idle time of a key, whoever asks.
-func (ks *Space) MarkUsed(it Item) {
-	// A needless store would take the cache line from the other cores.
-	if meta, second := it.Meta(), uint32(ks.core.now/1000); meta.Touched != second {
-		meta.Touched = second
-	}
-}
-
-// Idle returns how long ago a key was last used, in whole seconds.
-func (ks *Space) Idle(it Item) time.Duration {
-	return time.Duration(max(0, int32(uint32(ks.core.now/1000)-it.Meta().Touched))) * time.Second
 }
 
 // Create adds a missing key, which holds the object, or the text if the object is nil.
