@@ -58,6 +58,22 @@ func AtUnixMilli(millis int64) Expiry { return Expiry{absolute, millis} }
 
 func (x Expiry) timed() bool { return x.kind >= relative }
 
+// onTTLClock restates an absolute expiry on the clock of the TTLs, which may be behind or ahead of the one that callers see.
+func (ks *space) onTTLClock(x Expiry) Expiry {
+	if x.kind == absolute && x.millis > 0 {
+		x.millis = shifted(x.millis, -ks.WallLead())
+	}
+	return x
+}
+
+// shifted moves a time, and keeps it after 1970 and short of overflowing.
+func shifted(millis, by int64) int64 {
+	if by > math.MaxInt64-millis {
+		return math.MaxInt64
+	}
+	return max(1, millis+by)
+}
+
 // deadline resolves the expiry at now. It gives never for one that names no time.
 func (x Expiry) deadline(now deadline) (deadline, error) {
 	switch x.kind {
@@ -123,7 +139,7 @@ func (c Condition) allows(current, next deadline) bool {
 func (db *DB) Expire(key string, expiry Expiry, condition Condition) (bool, error) {
 	ks := db.lock()
 	defer db.unlock()
-	d, err := expiry.deadline(ks.Now())
+	d, err := ks.onTTLClock(expiry).deadline(ks.Now())
 	if err != nil || d == never {
 		return false, ErrInvalidExpiry
 	}

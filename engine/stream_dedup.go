@@ -88,7 +88,7 @@ func (db *DB) XCfgSet(key string, window DedupWindow) error {
 	if err = cmp.Or(err, window.Validate()); err != nil {
 		return err
 	}
-	d := s.deduplicating(ks.Now())
+	d := s.deduplicating(ks.WallNow())
 	window = DedupWindow{cmp.Or(window.Duration, d.window.Duration), cmp.Or(window.Size, d.window.Size)}
 	if window != d.window {
 		d.window, d.receipts = window, stream.Receipts{}

@@ -18,7 +18,7 @@ type consumerCall struct {
 
 func (g keyedGroup) deliveriesTo(ks *space, consumer string) consumerCall {
 	c, _ := g.join(ks, consumer)
-	c.Seen = int64(ks.Now())
+	c.Seen = int64(ks.WallNow())
 	return consumerCall{g, ks, c, c.Seen}
 }
 
@@ -148,7 +148,7 @@ func (db *DB) XNextClaim(key, group string, minIdle time.Duration) (time.Time, e
 		return time.Time{}, err
 	}
 	for d := range g.Stalest() {
-		if !d.IdleFor(minIdle, int64(ks.Now())) {
+		if !d.IdleFor(minIdle, int64(ks.WallNow())) {
 			return time.UnixMilli(d.Time).Add(minIdle), nil
 		}
 	}

@@ -36,7 +36,7 @@ func findGroup(lookup func(string, Type) (item, error), key, name string) (keyed
 
 // join returns a consumer, which it makes if need be.
 func (g keyedGroup) join(ks *space, name string) (c *stream.Consumer, created bool) {
-	c, created = g.Join(name, int64(ks.Now()))
+	c, created = g.Join(name, int64(ks.WallNow()))
 	if created {
 		ks.Announce(keyspace.ClassStream, "xgroup-createconsumer", g.key)
 	}

@@ -61,10 +61,10 @@ func (db *DB) XPendingRange(key, group string, query PendingQuery) ([]PendingEnt
 		return nil, err
 	}
 	if query.Consumer == nil {
-		return listPending(&g.Pending, query, ks.Now()), nil
+		return listPending(&g.Pending, query, ks.WallNow()), nil
 	}
 	if c, ok := g.Consumers.Get(*query.Consumer); ok {
-		return listPending(&c.Pending, query, ks.Now()), nil
+		return listPending(&c.Pending, query, ks.WallNow()), nil
 	}
 	return nil, nil
 }
@@ -197,7 +197,7 @@ func (db *DB) streamInfo(key string, listed int) (StreamInfo, error) {
 	if err != nil {
 		return StreamInfo{}, err
 	}
-	d, l := s.deduplicating(ks.Now()), db.gather()
+	d, l := s.deduplicating(ks.WallNow()), db.gather()
 	info := StreamInfo{
 		Length: s.Len(), Nodes: s.Nodes(), Groups: s.groups.Len(),
 		FirstID: s.Oldest(), LastID: s.LastID, MaxDeleted: s.MaxDeleted, EntriesAdded: s.Added,

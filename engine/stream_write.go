@@ -134,11 +134,11 @@ func (db *DB) XAdd(key string, options XAddOptions, fields ...Pair) (StreamID, e
 		if options.Message == "" {
 			options.Message = fingerprint(fields)
 		}
-		if id, ok := s.deduplicating(ks.Now()).repeat(options.Producer, options.Message); ok {
+		if id, ok := s.deduplicating(ks.WallNow()).repeat(options.Producer, options.Message); ok {
 			return id, nil
 		}
 	}
-	id, err := options.ID.after(s.LastID, ks.Now())
+	id, err := options.ID.after(s.LastID, ks.WallNow())
 	if err != nil {
 		return StreamID{}, err
 	}

@@ -56,6 +56,26 @@ func (e *Engine) Resume() {
 	e.core.Resume()
 }
 
+// FreezeTTLs gives the TTLs a clock of their own, for good, and stops it. From then on
+// [Engine.Advance] moves only the TTLs, and may take them back. [Engine.Now], [Engine.SetTime],
+// [Engine.Freeze] and [Engine.Resume] are about the other clock, which stamps stream entries and
+// from which an [At] expiry is measured. A server's blocking commands time out in real time.
+func (e *Engine) FreezeTTLs() {
+	e.core.Lock()
+	defer e.core.Unlock()
+	e.core.FreezeTTLs()
+}
+
+// ResumeTTLs lets the TTLs run down in real time again.
+func (e *Engine) ResumeTTLs() {
+	e.core.Lock()
+	defer e.core.Unlock()
+	e.core.ResumeTTLs()
+}
+
+// TTLsFrozen reports whether the TTLs stand still, alone or with the whole clock. It never waits.
+func (e *Engine) TTLsFrozen() bool { return e.core.TTLsFrozen() }
+
 // asError gives a refusal of the core the type that all errors of this package have.
 func asError(err error) error {
 	if err == nil {

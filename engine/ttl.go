@@ -67,6 +67,14 @@ func newTTL(d, now deadline, rounding, deadlineRounding Rounding) TTL {
 	return TTL{Expiring, roundings{rounding, deadlineRounding}, int64(d - now), int64(d)}
 }
 
+// onWallClock restates the deadline on the clock that callers see.
+func (ks *space) onWallClock(t TTL) TTL {
+	if t.State == Expiring {
+		t.deadline = shifted(t.deadline, ks.WallLead())
+	}
+	return t
+}
+
 // Remaining returns the time left, at most 292 years, and whether the state is [Expiring].
 func (t TTL) Remaining() (time.Duration, bool) {
 	return time.Duration(min(t.left, math.MaxInt64/int64(time.Millisecond))) * time.Millisecond, t.State == Expiring
@@ -114,5 +122,5 @@ func (db *DB) TTL(key string) TTL {
 	if !it.Exists() {
 		return TTL{}
 	}
-	return newTTL(keyspace.DeadlineOf(it), ks.Now(), db.engine().config.Rounding, RoundNearest)
+	return ks.onWallClock(newTTL(keyspace.DeadlineOf(it), ks.Now(), db.engine().config.Rounding, RoundNearest))
 }

@@ -45,3 +45,6 @@ func (c *Clock) Freeze() { c.store(c.UnixMicro(), true) }
 
 // Resume lets the clock run on from the time that it shows.
 func (c *Clock) Resume() { c.store(c.UnixMicro(), false) }
+
+// CopyFrom makes the clock show the same time as another, and run or stand still as that does now.
+func (c *Clock) CopyFrom(other *Clock) { c.state.Store(other.state.Load()) }

@@ -23,33 +23,46 @@ func ValidTime(t time.Time) bool {
 }
 
 // Tick reads the clock again.
-func (core *Core) Tick() { core.setNow(core.clock.UnixMicro()) }
+func (core *Core) Tick() {
+	core.setNow(core.clock.UnixMicro())
+	if wall := core.wall(); wall != nil {
+		wall.micros = wall.clock.UnixMicro()
+	}
+}
 
 func (core *Core) setNow(micros int64) { core.micros, core.now = micros, Deadline(micros/1000) }
 
 // Time returns the time of the running call.
-func (core *Core) Time() time.Time { return time.UnixMicro(core.micros) }
+func (core *Core) Time() time.Time { return time.UnixMicro(core.wallMicros()) }
 
-// Now returns the time of the running call, as a deadline.
-func (core *Core) Now() Deadline { return core.now }
+// Now is [Core.Time] in milliseconds. Deadlines are compared with [Space.Now] instead.
+func (core *Core) Now() Deadline { return Deadline(core.wallMicros() / 1000) }
 
 // ClockTime returns the time on the clock. It needs no lock.
-func (core *Core) ClockTime() time.Time { return core.clock.Now() }
+func (core *Core) ClockTime() time.Time { return core.shownClock().Now() }
 
 // Frozen reports whether the clock stands still. It needs no lock.
-func (core *Core) Frozen() bool { return core.clock.Frozen() }
+func (core *Core) Frozen() bool { return core.shownClock().Frozen() }
 
-// Advance moves the clock forward, as SetTime does.
+// Advance moves the clock forward, as SetTime does. If the TTLs have a clock of their own, it moves only that, either way.
 func (core *Core) Advance(d time.Duration) error {
-	if d < 0 {
+	if d < 0 && core.wall() == nil {
 		return ErrNegativeAdvance
 	}
 	core.Tick()
-	return core.SetTime(core.Time().Add(d))
+	return core.jumpTo(time.UnixMicro(core.micros).Add(d))
 }
 
-// SetTime moves the clock. The timers fire, and an exhaustive sweep reclaims, in the order in which they fall due.
+// SetTime moves the clock. If the TTLs have a clock of their own, it leaves them alone.
 func (core *Core) SetTime(t time.Time) error {
+	if wall := core.wall(); wall != nil {
+		return wall.set(t)
+	}
+	return core.jumpTo(t)
+}
+
+// jumpTo moves the clock of the TTLs. The timers fire, and an exhaustive sweep reclaims, in the order in which they fall due.
+func (core *Core) jumpTo(t time.Time) error {
 	if !ValidTime(t) {
 		return ErrTimeOutOfRange
 	}
@@ -69,14 +82,14 @@ func (core *Core) SetTime(t time.Time) error {
 
 // Freeze stops the clock.
 func (core *Core) Freeze() {
-	core.clock.Freeze()
+	core.shownClock().Freeze()
 	core.Tick()
 	core.arm()
 }
 
 // Resume lets the clock run on.
 func (core *Core) Resume() {
-	core.clock.Resume()
+	core.shownClock().Resume()
 	core.Tick()
 	core.arm()
 }

@@ -1,23 +1,35 @@
 package keyspace
 
-import "github.com/google/btree"
+import (
+	"math"
+	"sync/atomic"
+	"time"
+
+	"github.com/google/btree"
+)
 
 // A Timer calls a function when the engine's clock reaches a time.
 type Timer struct {
 	due      Deadline
 	sequence uint64
 	fire     func()
+	real     *time.Timer // set if it waits in real time, and so is not among the pending ones
 }
 
 // timers holds the pending timers by time, and by age within a time.
 type timers struct {
 	pending *btree.BTreeG[*Timer]
 	made    uint64
+	wall    atomic.Pointer[wallClock] // nil until the TTLs get a clock of their own
 }
 
 // AtUnixMilli arranges for fire to be called, with the engine locked, when its
 // clock reaches a time: in real time, or in order with the expiries as it jumps.
+// If the TTLs have a clock of their own, the time left until then passes in real time, whatever either clock does.
 func (core *Core) AtUnixMilli(millis int64, fire func()) *Timer {
+	if core.wall() != nil {
+		return core.afterRealMillis(millis-int64(core.Now()), fire)
+	}
 	ts := &core.timers
 	if ts.pending == nil {
 		ts.pending = btree.NewG(8, func(a, b *Timer) bool {
@@ -25,15 +37,33 @@ func (core *Core) AtUnixMilli(millis int64, fire func()) *Timer {
 		})
 	}
 	ts.made++
-	t := &Timer{Deadline(max(0, millis)), ts.made, fire}
+	t := &Timer{due: Deadline(max(0, millis)), sequence: ts.made, fire: fire}
 	ts.pending.ReplaceOrInsert(t)
 	core.sweeper.expect(t.due)
 	return t
 }
 
+func (core *Core) afterRealMillis(millis int64, fire func()) *Timer {
+	const longestWait = math.MaxInt64 / int64(time.Millisecond)
+	t := &Timer{fire: fire}
+	t.real = time.AfterFunc(time.Duration(min(millis, longestWait))*time.Millisecond, func() {
+		core.Lock()
+		defer core.Unlock()
+		if t.fire != nil && !core.closed {
+			t.fire()
+		}
+	})
+	return t
+}
+
 // Cancel stops a timer. It does nothing to one that is nil or has fired.
 func (core *Core) Cancel(t *Timer) {
-	if t != nil {
+	switch {
+	case t == nil:
+	case t.real != nil:
+		t.real.Stop()
+		t.fire = nil // since it may already be waiting for the lock
+	default:
 		core.timers.pending.Delete(t)
 	}
 }
