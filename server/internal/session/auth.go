@@ -38,6 +38,29 @@ func (h *Hub) allows(user, password string) bool {
 	return subtle.ConstantTimeCompare(got[:], expected[:]) == 1 && known || user == defaultUser && h.open()
 }
 
+// SetPassword gives a user a password, or with an empty one takes it away. The empty name is the default user's.
+// Unlike CONFIG SET, the first password makes the clients that are already connected log in too.
+func (h *Hub) SetPassword(user, password string) {
+	h.locked(func() {
+		wasOpen := h.open()
+		switch {
+		case user == "":
+			h.settings.Password = password
+		case password == "":
+			delete(h.users, user)
+		case h.users == nil:
+			h.users = map[string]string{user: password}
+		default:
+			h.users[user] = password
+		}
+		if h.open() != wasOpen {
+			for _, s := range h.sessions {
+				s.logOut()
+			}
+		}
+	})
+}
+
 func (s *Session) authenticate(user, password string) error {
 	if !s.hub.allows(user, password) {
 		return errWrongPass

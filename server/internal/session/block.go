@@ -42,6 +42,18 @@ type waitingRoom struct {
 	queues  map[dbKey]*waitQueue
 	ready   []*waitQueue // whose key has changed since they were last served
 	waiters int
+	arrival chan struct{} // unless nil, it is closed when the next client blocks
+}
+
+// Blocked returns the number of blocked clients, and a channel that is closed when another blocks.
+func (h *Hub) Blocked() (n int, another <-chan struct{}) {
+	h.locked(func() {
+		if h.waiting.arrival == nil {
+			h.waiting.arrival = make(chan struct{})
+		}
+		n, another = h.waiting.waiters, h.waiting.arrival
+	})
+	return n, another
 }
 
 // block keeps a call that has asked to wait, or notes that a waiter's command has asked again.
@@ -91,6 +103,10 @@ func (r *waitingRoom) add(tx *frontend.Tx, w *waiter) {
 	}
 	r.waiters++
 	s.waiter = w
+	if r.arrival != nil {
+		close(r.arrival)
+		r.arrival = nil
+	}
 }
 
 // remove takes a session out of the room, if it is there.

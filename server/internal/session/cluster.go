@@ -22,9 +22,12 @@ func init() {
 	})
 }
 
+// AnswerClusterClients turns on the CLUSTER commands alone. The rules of a cluster go by Env.Cluster, which stays as it is.
+func (h *Hub) AnswerClusterClients() { h.locked(func() { h.settings.Cluster = true }) }
+
 func inCluster(handler func(*call) error) func(*call) error {
 	return func(c *call) error {
-		if !c.Cluster {
+		if !c.hub.settings.Cluster {
 			return failure("ERR This instance has cluster support disabled")
 		}
 		return handler(c)

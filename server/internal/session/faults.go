@@ -32,7 +32,7 @@ func (s *Session) dispatchWithFaults(cmd *spec.Command, words []string) (consume
 	}
 	switch replies := len(s.out.Buf); {
 	case f.Error != "":
-		s.reject(cmd, words, failure(f.Error))
+		s.reject(cmd, words, faultError(f))
 	case f.Drop == 0:
 		s.perform(cmd, words)
 	default:
@@ -45,6 +45,9 @@ func (s *Session) dispatchWithFaults(cmd *spec.Command, words []string) (consume
 	}
 	return true
 }
+
+// faultError takes back the code that was added to an error that starts with a hyphen, which asks for its exact text.
+func faultError(f fault.Fault) failure { return failure(strings.TrimPrefix(f.Error, "ERR -")) }
 
 // mayMeetFault spares what is refused anyway, and whatever could kill a busy script.
 func (s *Session) mayMeetFault(cmd *spec.Command, words []string) bool {
