@@ -2,6 +2,7 @@ package sellbytest
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -59,7 +60,7 @@ func abridge(value string) string {
 	return fmt.Sprintf("%q... (%d bytes)", value[:most], len(value))
 }
 
-// AssertTTL checks a key's exact time left, which needs a frozen clock or testing/synctest.
+// AssertTTL checks a key's exact time left, which needs [Frozen], [FrozenTTLs] or testing/synctest.
 // On a clock that runs it always fails, since it would otherwise fail now and then.
 func (db DB) AssertTTL(t testing.TB, key string, want time.Duration) bool {
 	t.Helper()
@@ -68,7 +69,7 @@ func (db DB) AssertTTL(t testing.TB, key string, want time.Duration) bool {
 
 func (db DB) clockStandsStill(t testing.TB) bool {
 	t.Helper()
-	still := db.server.bubbled || db.server.engine.Frozen()
+	still := db.server.bubbled || db.server.engine.TTLsFrozen()
 	if !still {
 		t.Errorf("an exact TTL cannot be checked while the clock runs: freeze it with sellbytest.Frozen(), or use AssertTTLBetween")
 	}
@@ -86,6 +87,43 @@ func (db DB) AssertNoTTL(t testing.TB, key string) bool {
 	t.Helper()
 	f := db.key(key)
 	return f.should(t, f.ttl.State == engine.Persistent, "have no TTL")
+}
+
+// AssertAllExpire checks that every key that matches a pattern, as for KEYS, will expire. A hash will if all its fields do.
+// It fails once for each key that will not, and also if no key matches, since it would then have checked nothing.
+func (db DB) AssertAllExpire(t testing.TB, pattern string) bool {
+	t.Helper()
+	var keys []string
+	var lasting []facts
+	_ = db.Quiet().Atomically(func(db *engine.DB) error {
+		keys = db.Keys(pattern)
+		slices.Sort(keys)
+		for _, key := range keys {
+			if !willExpire(db, key) {
+				lasting = append(lasting, factsOf(db, key))
+			}
+		}
+		return nil
+	})
+	if len(keys) == 0 {
+		t.Errorf("the keys that match %q should expire, but there are none", pattern)
+	}
+	for _, f := range lasting {
+		f.should(t, false, "expire")
+	}
+	return len(keys) > 0 && len(lasting) == 0
+}
+
+func willExpire(db *engine.DB, key string) bool {
+	if db.TTL(key).State == engine.Expiring {
+		return true
+	}
+	pairs, err := db.HGetAll(key)
+	if err != nil {
+		return false
+	}
+	ttls, _ := db.HTTL(key, each(pairs, func(p engine.Pair) string { return p.Name })...)
+	return !slices.ContainsFunc(ttls, func(ttl engine.TTL) bool { return ttl.State == engine.Persistent })
 }
 
 // AssertFieldTTL is [DB.AssertTTL] for a field of a hash.
@@ -111,15 +149,20 @@ type facts struct {
 	otherType engine.Type // of a field's key, if that is not a hash
 }
 
-func (db DB) key(key string) facts {
-	f := facts{subject: fmt.Sprintf("key %q", key)}
+func (db DB) key(key string) (f facts) {
 	_ = db.Quiet().Atomically(func(db *engine.DB) error {
-		if kind := db.Type(key); kind != engine.TypeNone {
-			f.holds, f.ttl = fmt.Sprint("a ", kind), db.TTL(key)
-		}
-		f.removal = db.Why(key)
+		f = factsOf(db, key)
 		return nil
 	})
+	return f
+}
+
+func factsOf(db *engine.DB, key string) facts {
+	f := facts{subject: fmt.Sprintf("key %q", key)}
+	if kind := db.Type(key); kind != engine.TypeNone {
+		f.holds, f.ttl = fmt.Sprint("a ", kind), db.TTL(key)
+	}
+	f.removal = db.Why(key)
 	return f
 }
 

@@ -9,6 +9,7 @@ import (
 
 // Advance moves the clock forward. When it returns, all that fell due on the way has happened, in order:
 // keys and fields have expired, their events are queued, and blocked commands have timed out.
+// Under [FrozenTTLs] it moves only the TTLs, and a negative d lengthens them.
 func (s *Server) Advance(d time.Duration) {
 	s.checkPlace()
 	if err := s.engine.Advance(d); err != nil {
@@ -18,6 +19,7 @@ func (s *Server) Advance(d time.Duration) {
 }
 
 // SetTime is [Server.Advance] to a time, which may be in the past. What has expired stays gone.
+// Under [FrozenTTLs] it moves only the time of day.
 func (s *Server) SetTime(t time.Time) {
 	s.t.Helper()
 	s.checkPlace()
@@ -91,6 +93,25 @@ func (s *Server) SetReplica(replica bool) {
 	srv := s.server
 	s.mu.Unlock()
 	srv.SetReplica(replica)
+}
+
+// SetPassword gives a user a password, or with an empty one takes it away. The empty name is the default user's.
+// When the first password is set, the clients that are already connected must log in too. The change outlasts a restart.
+func (s *Server) SetPassword(user, password string) {
+	s.checkPlace()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case user == "":
+		s.config.Password = password
+	case password == "":
+		delete(s.config.Users, user)
+	case s.config.Users == nil:
+		s.config.Users = map[string]string{user: password}
+	default:
+		s.config.Users[user] = password
+	}
+	s.server.SetPassword(user, password)
 }
 
 // A Command is one that a client sent, with any password redacted. It prints as it

@@ -9,7 +9,8 @@
 // # Time
 //
 // The clock runs like a real server's, and [Server.Advance] jumps it. [Frozen]
-// or [FrozenAt] stops it between jumps, which makes every TTL exact. Inside
+// or [FrozenAt] stops it between jumps, which makes every TTL exact. [FrozenTTLs] stops
+// the TTLs alone, and lets TIME and blocking commands run. Inside
 // [testing/synctest] it follows the bubble's clock, for clients that use [Server.Dial].
 //
 // # Data
@@ -23,7 +24,8 @@
 //	srv.AssertTTL(t, "code", time.Minute)
 //
 // [Server.Commands] tells what clients sent, [Server.Expirations] what expires,
-// and [engine.DB.Why] what removed a key.
+// and [engine.DB.Why] what removed a key. [DB.Do] runs any command, and
+// [Server.Reset] lets tests share a server.
 //
 // # Failures
 //

@@ -1,6 +1,7 @@
 package sellbytest
 
 import (
+	"crypto/tls"
 	"time"
 
 	"github.com/sellby-dev/sellby/engine"
@@ -12,6 +13,10 @@ type config struct {
 	server server.Config
 	start  *time.Time // not engine.Config.Start, which panics on a bad time and ignores the zero one
 	tls    bool
+	ownTLS *tls.Config
+
+	frozenTTLs, looseCluster bool
+
 	// seeds put data into the server before it is handed out.
 	seeds []func(*Server) error
 }
@@ -26,6 +31,10 @@ func Frozen() Option { return func(c *config) { c.engine.Frozen = true } }
 func FrozenAt(t time.Time) Option {
 	return func(c *config) { c.engine.Frozen, c.start = true, &t }
 }
+
+// FrozenTTLs stops only the TTLs, which [Server.Advance] then moves. TIME, stream ids and the timeouts of
+// blocking commands run in real time. [Server.SetTime] changes no TTL, and EXPIREAT is measured from TIME.
+func FrozenTTLs() Option { return func(c *config) { c.frozenTTLs = true } }
 
 // NearestTTL rounds the reply of TTL to the nearest second, as Redis does, rather than up.
 func NearestTTL() Option { return func(c *config) { c.engine.Rounding = engine.RoundNearest } }
@@ -53,6 +62,9 @@ func User(name, password string) Option {
 // TLS makes [Server.Addr] speak TLS, with a new certificate that [Server.TLSConfig] trusts.
 func TLS() Option { return func(c *config) { c.tls = true } }
 
+// TLSWith is [TLS] with the caller's own settings for the server, such as its certificate or a demand for the client's.
+func TLSWith(own *tls.Config) Option { return func(c *config) { c.tls, c.ownTLS = own == nil, own } }
+
 // RedisVersion refuses the commands and options that came after an older Redis:
 // "6.2", "7.0", "7.2", "7.4" or "8.0".
 func RedisVersion(version string) Option { return func(c *config) { c.server.RedisVersion = version } }
@@ -62,3 +74,6 @@ func Replica() Option { return func(c *config) { c.server.Replica = true } }
 
 // Cluster poses as a cluster of one node, which refuses commands whose keys are in different slots.
 func Cluster() Option { return func(c *config) { c.server.Cluster = true } }
+
+// LooseCluster lets cluster clients connect beside plain ones. Unlike [Cluster], it checks no slots and keeps every database.
+func LooseCluster() Option { return func(c *config) { c.looseCluster = true } }

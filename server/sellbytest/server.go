@@ -1,11 +1,11 @@
 package sellbytest
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"sync"
 	"sync/atomic"
@@ -28,17 +28,18 @@ type Server struct {
 	db0
 	engine    *engine.Engine
 	t         reporter
-	serverTLS *tls.Config
+	options   config
 	clientTLS *tls.Config
 
 	bubbled             bool        // it was started inside testing/synctest
 	refused, dismissing atomic.Bool // see leaveBubble
 
-	mu     sync.Mutex // guards the rest, and is taken before any lock of the server
-	config server.Config
-	server *server.Server
-	addr   string // empty until Addr is called
-	closed bool
+	mu        sync.Mutex // guards the rest, and is taken before any lock of the server
+	config    server.Config
+	server    *server.Server
+	addr      string // empty until Addr is called
+	serverTLS *tls.Config
+	closed    bool
 }
 
 // Start returns a server that is closed when the test ends.
@@ -63,16 +64,14 @@ func New(options ...Option) (*Server, error) {
 		return nil, fmt.Errorf("sellbytest: %w", err)
 	}
 	e := engine.New(c.engine)
-	s := &Server{engine: e, t: noTest{}, config: c.server, bubbled: inBubble()}
+	s := &Server{engine: e, t: noTest{}, options: c, config: c.server, serverTLS: c.ownTLS, bubbled: inBubble()}
+	s.config.Users = maps.Clone(c.server.Users) // which SetPassword changes
 	s.db0 = s.DB(0)
 	if s.bubbled {
 		emptyPools()
 	}
 	frontend.BeforeEachCall(e, s.checkPlace)
-	var err error
-	if c.start != nil {
-		err = e.SetTime(*c.start)
-	}
+	err := s.startClock()
 	if c.tls && err == nil {
 		s.serverTLS, s.clientTLS, err = newTLSConfigs()
 	}
@@ -82,13 +81,35 @@ func New(options ...Option) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("sellbytest: %w", err)
 	}
-	for _, seed := range c.seeds {
-		if err := seed(s); err != nil {
-			s.Close()
-			return nil, fmt.Errorf("sellbytest: %w", err)
-		}
+	if c.looseCluster {
+		s.server.AnswerClusterClients()
+	}
+	if err := s.seed(); err != nil {
+		s.Close()
+		return nil, fmt.Errorf("sellbytest: %w", err)
 	}
 	return s, nil
+}
+
+func (s *Server) startClock() error {
+	if s.options.start != nil {
+		if err := s.engine.SetTime(*s.options.start); err != nil {
+			return err
+		}
+	}
+	if s.options.frozenTTLs {
+		s.engine.FreezeTTLs()
+	}
+	return nil
+}
+
+func (s *Server) seed() error {
+	for _, seed := range s.options.seeds {
+		if err := seed(s); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // A reporter is the part of [testing.TB] that is told of a call that cannot work.
@@ -139,35 +160,6 @@ func (s *Server) Dial(ctx context.Context, network, addr string) (net.Conn, erro
 	return conn, err
 }
 
-// Addr returns the server's host:port on loopback, where it starts to listen on first use.
-// Inside testing/synctest it fails: use [Server.Dial], since waiting on a socket stops the bubble's clock.
-func (s *Server) Addr() string {
-	s.t.Helper()
-	if s.bubbled || inBubble() {
-		s.check(errAddrInBubble)
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.addr == "" {
-		s.listen()
-	}
-	return s.addr
-}
-
-func (s *Server) listen() {
-	s.t.Helper()
-	l, err := net.Listen("tcp", cmp.Or(s.addr, "127.0.0.1:0"))
-	s.check(err)
-	s.addr = l.Addr().String()
-	if s.serverTLS != nil {
-		l = tls.NewListener(l, s.serverTLS)
-	}
-	s.check(s.server.Attach(l))
-}
-
-// TLSConfig returns the settings with which a client trusts the server, or nil without the option [TLS].
-func (s *Server) TLSConfig() *tls.Config { return s.clientTLS.Clone() }
-
 // Stop drops every client and refuses new ones until [Server.Restart]. The data stays, and goes on expiring.
 // A running script is left to finish, unless it passes the busy threshold.
 func (s *Server) Stop() {
@@ -184,14 +176,37 @@ func (s *Server) Restart() {
 	s.checkPlace()
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.check(s.restartAndListen())
+}
+
+func (s *Server) restartAndListen() error {
+	if err := s.restart(); err != nil || s.addr == "" {
+		return err
+	}
+	return s.listen(s.addr)
+}
+
+func (s *Server) restart() error {
 	if s.closed {
-		s.check(errors.New("a closed server cannot restart; use Stop for an outage"))
+		return errors.New("a closed server cannot restart; use Stop for an outage")
 	}
 	next, err := s.server.Restart(s.config)
-	s.check(err)
+	if err != nil {
+		return err
+	}
+	if s.options.looseCluster {
+		next.AnswerClusterClients()
+	}
 	s.server = next
-	if s.addr != "" {
-		s.listen()
+	return nil
+}
+
+func (s *Server) stopped() bool {
+	select {
+	case <-s.server.Done():
+		return true
+	default:
+		return false
 	}
 }
 
