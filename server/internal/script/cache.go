@@ -78,8 +78,8 @@ func (c *Cache) Load(source string, forGood bool) (*Program, error) {
 func (c *Cache) compile(digest, source string) (p Program, err error) {
 	if c.runtime == nil {
 		c.runtime = newRuntime(c.config)
-		c.runtime.vm.Globals.Set("KEYS", &c.runtime.keys)
-		c.runtime.vm.Globals.Set("ARGV", &c.runtime.args)
+		c.runtime.vm.Globals.SetField("KEYS", c.runtime.keys.Value())
+		c.runtime.vm.Globals.SetField("ARGV", c.runtime.args.Value())
 	}
 	p = Program{Name: digest, runtime: c.runtime}
 	var code string
@@ -89,7 +89,7 @@ func (c *Cache) compile(digest, source string) (p Program, err error) {
 	if c.config.Major < 7 { // to which a shebang is a syntax error
 		code = source
 	}
-	if p.body, err = c.runtime.vm.Compile("@user_script", code, c.runtime.vm.Globals); err != nil {
+	if p.body, err = c.runtime.vm.Compile("@user_script", code); err != nil {
 		err = refusal("ERR Error compiling script (new function): " + err.Error())
 	}
 	return p, err

@@ -3,108 +3,105 @@ package script
 import (
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/sellby-dev/sellby/engine/number"
-	"github.com/sellby-dev/sellby/server/internal/script/lua51"
+	"github.com/sellby-dev/sellby/server/internal/lua"
 	"github.com/sellby-dev/sellby/server/resp"
 )
 
 const maxReplyDepth = 1000
 
 // read converts the reply at the start of b, and returns what follows it.
-func read(c call, b []byte) (v lua.LValue, rest []byte) {
+func read(c call, b []byte) (v lua.Value, rest []byte) {
 	token, size, _ := resp.NextToken(b)
-	c.SpendBytes(size + 64)
-	switch b = b[size:]; {
+	c.Spend(8)
+	b = b[size:]
+	switch {
 	case token.Len < 0:
-		return lua.LFalse, b
+		return lua.False, b
 	case token.Kind == resp.Array:
-		t := lua51.NewTable(token.Len, 0)
+		t := c.NewTable(token.Len, 0)
 		for i := range token.Len {
 			v, b = read(c, b)
 			t.SetAt(i+1, v)
 		}
-		return t, b
+		return t.Value(), b
 	case token.Kind == resp.Map:
-		t := new(lua51.Table)
+		t := c.NewTable(0, 0)
 		for range token.Len / 2 {
-			var key lua.LValue
+			var key lua.Value
 			key, b = read(c, b)
 			v, b = read(c, b)
 			c.Set(t, key, v)
 		}
-		return record("map", t), b
+		return record(c, "map", t.Value()), b
 	case token.Kind == resp.Set:
-		t := new(lua51.Table)
+		t := c.NewTable(0, 0)
 		for range token.Len {
 			v, b = read(c, b)
-			c.Set(t, v, lua.LTrue)
+			c.Set(t, v, lua.True)
 		}
-		return record("set", t), b
+		return record(c, "set", t.Value()), b
 	}
 	return scalar(c, token), b
 }
 
-func scalar(c call, token resp.Token) lua.LValue {
-	text := func() lua.LString { return lua.LString(strings.Clone(token.Text)) }
+func scalar(c call, token resp.Token) lua.Value {
 	switch token.Kind {
 	case resp.Bulk:
-		return text()
+		return c.NewString(token.Text)
 	case resp.Integer:
 		n, _ := number.ParseInt(token.Text)
-		return c.Value(float64(n))
+		return lua.Number(float64(n))
 	case resp.Status:
-		return record("ok", text())
+		return record(c, "ok", c.NewString(token.Text))
 	case resp.Error:
-		t := errorTable(string(text()))
-		t.SetField("ignore_error_stats_update", lua.LTrue)
+		t := errorTable(c, token.Text)
+		t.Table().SetField("ignore_error_stats_update", lua.True)
 		return t
 	case resp.Boolean:
-		return lua.LBool(token.Text == "t")
+		return lua.Bool(token.Text == "t")
 	case resp.Double:
-		n, _ := lua51.ParseNumber(token.Text)
-		return record("double", lua.LNumber(n))
+		n, _ := lua.ParseNumber(token.Text)
+		return record(c, "double", lua.Number(n))
 	case resp.BigNumber:
-		return record("big_number", text())
+		return record(c, "big_number", c.NewString(token.Text))
 	case resp.Verbatim:
-		s := text()
-		t := record("string", s[len("txt:"):])
-		t.SetField("format", s[:len("txt")])
-		return record("verbatim_string", t)
+		t := record(c, "string", c.NewString(token.Text[len("txt:"):]))
+		t.Table().SetField("format", c.NewString(token.Text[:len("txt")]))
+		return record(c, "verbatim_string", t)
 	}
-	return lua.LNil
+	return lua.Nil
 }
 
 // write converts a value to a reply.
-func (r *runtime) write(w *resp.Writer, value lua.LValue, depth int) {
+func (r *runtime) write(w *resp.Writer, v lua.Value, depth int) {
 	r.vm.Spend(4)
-	switch v := value.(type) {
-	case lua.LString:
-		r.vm.SpendBytes(len(v))
-		w.Bulk(string(v))
-	case lua.LNumber:
-		w.Int64(lua51.Truncate(float64(v)))
-	case *lua51.Table:
-		if depth == maxReplyDepth {
-			w.Error("ERR reached lua stack limit")
-		} else if !r.writeTagged(w, v, depth+1) {
-			r.writeArray(w, v, depth+1)
+	switch kind := v.Kind(); {
+	case kind == lua.StringKind:
+		s, _ := v.Text()
+		r.vm.SpendBytes(len(s))
+		w.Bulk(s)
+	case kind == lua.NumberKind:
+		n, _ := v.Number()
+		w.Int64(lua.Truncate(n))
+	case kind == lua.TableKind && depth == maxReplyDepth:
+		w.Error("ERR reached lua stack limit")
+	case kind == lua.TableKind:
+		if !r.writeTagged(w, v.Table(), depth+1) {
+			r.writeArray(w, v.Table(), depth+1)
 		}
+	case kind == lua.BooleanKind && r.resp3:
+		w.Boolean(v.IsTrue())
+	case v == lua.True:
+		w.Int(1)
 	default:
-		if v == lua.LTrue && !r.resp3 {
-			w.Int(1)
-		} else if v.Type() == lua.LTBool && r.resp3 {
-			w.Boolean(v == lua.LTrue)
-		} else {
-			w.Null()
-		}
+		w.Null()
 	}
 }
 
-func (r *runtime) writeArray(w *resp.Writer, t *lua51.Table, depth int) {
+func (r *runtime) writeArray(w *resp.Writer, t *lua.Table, depth int) {
 	n := 0
-	for t.At(n+1) != lua.LNil {
+	for !t.At(n + 1).IsNil() {
 		n++
 	}
 	w.Array(n)
@@ -113,35 +110,30 @@ func (r *runtime) writeArray(w *resp.Writer, t *lua51.Table, depth int) {
 	}
 }
 
-func field[T lua.LValue](t *lua51.Table, name string) (v T, ok bool) {
-	v, ok = t.Field(name).(T)
-	return v, ok
-}
-
 var withoutLineBreaks = strings.NewReplacer("\r", " ", "\n", " ")
 
 // writeTagged writes a table that has one of the fields that stand for a kind of reply.
-func (r *runtime) writeTagged(w *resp.Writer, t *lua51.Table, depth int) bool {
-	verbatim, _ := field[*lua51.Table](t, "verbatim_string")
-	format, hasFormat := field[lua.LString](verbatim, "format")
-	if s, ok := field[lua.LString](t, "err"); ok {
-		w.Error(strings.TrimRight(cString(string(s)), "\r\n"))
-	} else if s, ok := field[lua.LString](t, "ok"); ok {
-		w.Status(cString(string(s)))
-	} else if n, ok := field[lua.LNumber](t, "double"); ok {
-		w.Double(float64(n))
-	} else if s, ok := field[lua.LString](t, "big_number"); ok {
-		w.Number(resp.BigNumber, withoutLineBreaks.Replace(string(s)))
-	} else if s, ok := field[lua.LString](verbatim, "string"); ok && hasFormat {
-		w.Verbatim((cString(string(format)) + "   ")[:3], string(s))
-	} else if entries, ok := field[*lua51.Table](t, "map"); ok {
-		w.Map(count(entries))
+func (r *runtime) writeTagged(w *resp.Writer, t *lua.Table, depth int) bool {
+	verbatim := t.Field("verbatim_string").Table()
+	format, hasFormat := verbatim.Field("format").Text()
+	if s, ok := t.Field("err").Text(); ok {
+		w.Error(strings.TrimRight(cString(s), "\r\n"))
+	} else if s, ok := t.Field("ok").Text(); ok {
+		w.Status(cString(s))
+	} else if n, ok := t.Field("double").Number(); ok {
+		w.Double(n)
+	} else if s, ok := t.Field("big_number").Text(); ok {
+		w.Number(resp.BigNumber, withoutLineBreaks.Replace(s))
+	} else if s, ok := verbatim.Field("string").Text(); ok && hasFormat {
+		w.Verbatim((cString(format) + "   ")[:3], s)
+	} else if entries := t.Field("map").Table(); entries != nil {
+		w.Map(r.count(entries))
 		for key, v := range entries.All() {
 			r.write(w, key, depth)
 			r.write(w, v, depth)
 		}
-	} else if members, ok := field[*lua51.Table](t, "set"); ok {
-		w.Set(count(members))
+	} else if members := t.Field("set").Table(); members != nil {
+		w.Set(r.count(members))
 		for key := range members.All() {
 			r.write(w, key, depth)
 		}
@@ -151,7 +143,8 @@ func (r *runtime) writeTagged(w *resp.Writer, t *lua51.Table, depth int) bool {
 	return true
 }
 
-func count(t *lua51.Table) (n int) {
+func (r *runtime) count(t *lua.Table) (n int) {
+	r.vm.Spend(t.Capacity())
 	for range t.All() {
 		n++
 	}

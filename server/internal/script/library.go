@@ -6,9 +6,7 @@ import (
 	"strings"
 	"time"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/sellby-dev/sellby/server/internal/script/lua51"
+	"github.com/sellby-dev/sellby/server/internal/lua"
 )
 
 // maxLoadTime is how long a library's own code may run.
@@ -24,11 +22,12 @@ type Library struct {
 
 // Libraries holds libraries and their functions. It starts Lua when it is first given one.
 type Libraries struct {
-	config    Config
-	runtime   *runtime
-	libraries map[string]*Library
-	functions map[string]*Program // by their names in lower case
-	loading   *Library
+	config         Config
+	runtime        *runtime
+	libraries      map[string]*Library
+	functions      map[string]*Program // by their names in lower case
+	loading        *Library
+	loadingGlobals *lua.Table // all that a library sees while it is loaded
 }
 
 // NewLibraries returns an empty set of libraries.
@@ -118,34 +117,39 @@ func libraryName(source string) (name, code string, err error) {
 	return name, code, err
 }
 
+func (l *Libraries) start() {
+	l.runtime = newRuntime(l.config)
+	redis := l.runtime.sharedLibrary()
+	redis.Add(lua.Natives{"register_function": l.register})
+	l.loadingGlobals = l.runtime.protect(new(lua.Table))
+	l.loadingGlobals.SetField("redis", l.runtime.protect(redis).Value())
+}
+
 // evaluate runs a library's code. Its globals are next to none until that has ended.
 func (l *Libraries) evaluate(library *Library, code string) error {
 	if l.runtime == nil {
-		l.runtime = newRuntime(l.config)
+		l.start()
 	}
-	vm, redis := l.runtime.vm, l.runtime.sharedLibrary()
-	vm.Add(redis, lua51.Functions{"register_function": l.register})
-	globals := vm.NewGlobals()
-	globals.Set("redis", vm.Strict(redis))
-	body, err := vm.Compile("@user_function", code, globals)
+	vm, globals := l.runtime.vm, l.runtime.vm.Globals
+	body, err := vm.Compile("@user_function", code)
 	if err != nil {
 		return refusal("ERR Error compiling function: " + err.Error())
 	}
 	var running Stopwatch
-	l.loading, vm.Poll = library, func() error {
+	l.loading, vm.Globals = library, l.loadingGlobals
+	vm.Poll = func() error {
 		if running.Poll() > maxLoadTime {
 			return refusal("ERR FUNCTION LOAD timeout")
 		}
 		return nil
 	}
-	defer func() { l.loading, vm.Poll = nil, l.config.Host.Poll }()
+	defer func() { l.loading, vm.Globals, vm.Poll = nil, globals, l.config.Host.Poll }()
 	if thrown := vm.Run(body, func(call) {}); thrown != nil {
 		return refusal("ERR Error registering functions: " + message(thrown))
 	}
 	if len(library.Functions) == 0 {
 		return refusal("ERR No functions registered")
 	}
-	globals.SetAll(vm.Globals.Table)
 	return nil
 }
 
@@ -167,24 +171,24 @@ func (l *Libraries) register(c call) int {
 	return 0
 }
 
-func textOf(c call, v lua.LValue, argument string) string {
-	s, ok := lua51.ToString(v)
+func textOf(c call, v lua.Value, argument string) string {
+	s, ok := lua.ToString(v)
 	require(c, ok, argument+" redis.register_function must be a string")
 	return s
 }
 
-func callbackOf(c call, v lua.LValue, argument string) *lua.LFunction {
-	f, ok := v.(*lua.LFunction)
-	require(c, ok, argument+" redis.register_function must be a function")
+func callbackOf(c call, v lua.Value, argument string) *lua.Function {
+	f := v.Function()
+	require(c, f != nil, argument+" redis.register_function must be a function")
 	return f
 }
 
 func (p *Program) readNamedArguments(c call) {
-	t, ok := c.Arg(1).(*lua51.Table)
-	require(c, ok, "calling redis.register_function with a single argument is only applicable to Lua table (representing named arguments).")
+	t := c.Arg(1).Table()
+	require(c, t != nil, "calling redis.register_function with a single argument is only applicable to Lua table (representing named arguments).")
 	named := false
 	for key, v := range t.All() {
-		name, ok := lua51.ToString(key)
+		name, ok := lua.ToString(key)
 		require(c, ok, "named argument key given to redis.register_function is not a string")
 		switch strings.ToLower(name) {
 		case "function_name":
@@ -194,10 +198,10 @@ func (p *Program) readNamedArguments(c call) {
 		case "callback":
 			p.body = callbackOf(c, v, "callback argument given to")
 		case "flags":
-			flags, ok := v.(*lua51.Table)
-			require(c, ok, "flags argument to redis.register_function must be a table representing function flags")
-			for i := 1; flags.At(i) != lua.LNil; i++ {
-				flag, _ := lua51.ToString(flags.At(i))
+			flags := v.Table()
+			require(c, flags != nil, "flags argument to redis.register_function must be a table representing function flags")
+			for i := 1; !flags.At(i).IsNil(); i++ {
+				flag, _ := lua.ToString(flags.At(i))
 				require(c, p.Flags.add(strings.ToLower(flag)), "unknown flag given")
 			}
 		default:

@@ -2,7 +2,6 @@ package script_test
 
 import (
 	"fmt"
-	"runtime"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -44,13 +43,15 @@ func TestPastALimitAScriptGetsAnError(t *testing.T) {
 	const recurse = "local function f() %s end return f()"
 	c := newCache()
 	for _, limit := range []struct{ name, source, want string }{
-		{"tokens", "return " + nested("(", "1", ")", 1_000_000), "a script may have 250000 tokens"},
-		{"different tokens", "return {" + numbered("%d,", 20_001) + "}", "20000 different ones"},
-		{"nested tables", "return " + nested("{", "", "}", 10_000), "too many syntax levels"},
-		{"nested blocks", nested("do ", "", "end ", 1001), "too many syntax levels"},
-		{"chained operators", "return 1" + strings.Repeat("+1", 1001), "too many syntax levels"},
-		{"instructions", "local a for i = 1, 2 do " + strings.Repeat("a=a*1 ", 30_000) + "end", "control structure too long"},
-		{"locals", numbered("local a%d ", 201), "too many local variables"},
+		{"tokens", strings.Repeat("do end ", 1_000_001), "a script may have 2000000 tokens"},
+		{"nested parentheses", "return " + nested("(", "1", ")", 1_000_000), "too many syntax levels"},
+		{"nested tables", "return " + nested("{", "", "}", 200), "too many syntax levels"},
+		{"nested blocks", nested("do ", "", "end ", 200), "too many syntax levels"},
+		{"chained operators", "return a" + strings.Repeat("+1", 100_000), "too many syntax levels"},
+		{"chained conditions", "if a" + strings.Repeat(" or a", 100_000) + " then end", "too many syntax levels"},
+		{"chained calls", "f()" + strings.Repeat("()", 100_000), "too many syntax levels"},
+		{"registers", "f(" + strings.Repeat("1,", 250) + "1)", "function or expression too complex"},
+		{"locals", numbered("local a%d ", 201), "main function has more than 200 local variables"},
 		{"upvalues", numbered("local a%d ", 61) + "return function() return {" + numbered("a%d,", 61) + "} end", "more than 60 upvalues"},
 
 		{"recursion", fmt.Sprintf(recurse, "return 1 + f()"), "user_script:1: stack overflow"},
@@ -60,7 +61,6 @@ func TestPastALimitAScriptGetsAnError(t *testing.T) {
 		{"recursion in a coroutine", "coroutine.wrap(function() " + fmt.Sprintf(recurse, "return 1 + f()") + " end)()", "stack overflow"},
 		{"nested protected calls", fmt.Sprintf(recurse, "error(select(2, pcall(f)), 0)"), "C stack overflow"},
 		{"nested coroutines", fmt.Sprintf(recurse, "return coroutine.wrap(f)()"), "C stack overflow"},
-		{"suspended coroutines", "for i = 1, 10001 do coroutine.wrap(function() coroutine.yield() end)() end", "too many coroutines"},
 		{"chained metatables", "local t = {} return setmetatable(t, {__index = t}).x", "loop in gettable"},
 
 		{"string", "return string.rep('a', 2^33)", "a string may have 512 MB"},
@@ -88,7 +88,10 @@ func TestWithinTheLimitsAScriptRuns(t *testing.T) {
 		"local function f(n) if n == 0 then return 0 end return f(n - 1) end return f(100000)":    0,
 		"local t = {} t[67000000], t[2^31], t[2^53] = 1, 2, 3 return #t + t[67000000] + t[2^53]":  4,
 		"return #{" + strings.Repeat("1,", 10_000) + "}":                                          10_000,
-		"return #" + nested("{", "", "}", 30):                                                     1,
+		"return #" + nested("{", "", "}", 198):                                                    1,
+		"return #{" + numbered("%d.5,", 25_000) + "}":                                             25_000,
+		"local a = 0 return a" + strings.Repeat("+1", 10_000):                                     10_000,
+		"local t = {} t[1], t[2], t[3] = t, t, t return #cmsgpack.pack(t)":                        64_570_081,
 	} {
 		assert.Equal(t, fmt.Sprintf(":%d\r\n", want), eval(c, source))
 	}
@@ -101,12 +104,6 @@ func TestAClosureOutlivesAStackOverflow(t *testing.T) {
 		pcall(function() local kept = 42 get = function() return kept end overflow() end)
 		pcall(function() local other = 0 end)
 		return get()`))
-}
-
-func TestSuspendedCoroutinesEndWithTheirScript(t *testing.T) {
-	before := runtime.NumGoroutine()
-	require.Equal(t, ":1\r\n", eval(newCache(), "return coroutine.wrap(function() coroutine.yield(1) end)()"))
-	assert.LessOrEqual(t, runtime.NumGoroutine(), before)
 }
 
 func TestALibraryMayNotLoadForever(t *testing.T) {

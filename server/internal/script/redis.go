@@ -7,62 +7,60 @@ import (
 	"math"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/sellby-dev/sellby/engine/number"
-	"github.com/sellby-dev/sellby/server/internal/script/lua51"
+	"github.com/sellby-dev/sellby/server/internal/lua"
 	"github.com/sellby-dev/sellby/server/resp"
 )
 
-type call = lua51.Call
+type call = lua.Call
 
-func (r *runtime) redisLibrary() *lua51.Table {
+func (r *runtime) redisLibrary() *lua.Table {
 	nothing := func(call) int { return 0 }
 	t := r.sharedLibrary()
-	r.vm.Add(t, lua51.Functions{
+	t.Add(lua.Natives{
 		"call": r.call, "pcall": r.pcall, "setresp": r.setResp, "acl_check_cmd": r.checkCommand,
 		"error_reply": errorReply, "status_reply": statusReply, "sha1hex": sha1Hex, "set_repl": setReplication,
-		"replicate_commands": func(c call) int { return c.Return(lua.LTrue) },
-		"breakpoint":         func(c call) int { return c.Return(lua.LFalse) },
+		"replicate_commands": func(c call) int { return c.Return(lua.True) },
+		"breakpoint":         func(c call) int { return c.Return(lua.False) },
 		"debug":              nothing,
 	})
 	for i, name := range []string{"REPL_NONE", "REPL_AOF", "REPL_REPLICA", "REPL_ALL"} {
-		t.SetField(name, lua.LNumber(i))
+		t.SetField(name, lua.Int(i))
 	}
 	t.SetField("REPL_SLAVE", t.Field("REPL_REPLICA"))
 	return t
 }
 
 // sharedLibrary returns the part of the redis table that a library also has while it is loaded.
-func (r *runtime) sharedLibrary() *lua51.Table {
-	t := r.vm.Library(lua51.Functions{"log": r.log})
+func (r *runtime) sharedLibrary() *lua.Table {
+	t := lua.NewLibrary(lua.Natives{"log": r.log})
 	for i, name := range []string{"LOG_DEBUG", "LOG_VERBOSE", "LOG_NOTICE", "LOG_WARNING"} {
-		t.SetField(name, lua.LNumber(i))
+		t.SetField(name, lua.Int(i))
 	}
 	if r.Major >= 7 {
-		t.SetField("REDIS_VERSION", lua.LString(fmt.Sprintf("%d.%d.0", r.Major, r.Minor)))
-		t.SetField("REDIS_VERSION_NUM", lua.LNumber(r.Major<<16|r.Minor<<8))
+		t.SetField("REDIS_VERSION", lua.String(fmt.Sprintf("%d.%d.0", r.Major, r.Minor)))
+		t.SetField("REDIS_VERSION_NUM", lua.Int(r.Major<<16|r.Minor<<8))
 	}
 	return t
 }
 
-func record(field string, v lua.LValue) *lua51.Table {
-	t := lua51.NewTable(0, 1)
+func record(c call, field string, v lua.Value) lua.Value {
+	t := c.NewTable(0, 1)
 	t.SetField(field, v)
-	return t
+	return t.Value()
 }
 
 // errorTable makes sure that a message starts with a code.
-func errorTable(message string) *lua51.Table {
+func errorTable(c call, message string) lua.Value {
 	if !strings.Contains(message, " ") {
 		message = "ERR " + message
 	}
-	return record("err", lua.LString(strings.TrimRight(message, "\r\n")))
+	return record(c, "err", c.NewString(strings.TrimRight(message, "\r\n")))
 }
 
 func require(c call, ok bool, message string) {
 	if !ok {
-		c.Throw(errorTable("ERR " + message))
+		c.Throw(errorTable(c, "ERR "+message))
 	}
 }
 
@@ -79,13 +77,13 @@ func (r *runtime) pcall(c call) int {
 	return c.Return(v)
 }
 
-func (r *runtime) command(c call) (result lua.LValue, failed bool) {
+func (r *runtime) command(c call) (result lua.Value, failed bool) {
 	if problem := r.readWords(c); problem != "" {
-		return errorTable("ERR " + problem), true
+		return errorTable(c, "ERR "+problem), true
 	}
 	reply, err := r.Host.Call(r.words, r.resp3)
 	if clear(r.words); err != nil {
-		return errorTable(err.Error()), true
+		return errorTable(c, err.Error()), true
 	}
 	c.Spend(64)
 	v, _ := read(c, reply)
@@ -95,16 +93,15 @@ func (r *runtime) command(c call) (result lua.LValue, failed bool) {
 // readWords takes the arguments as a command, or says why it cannot.
 func (r *runtime) readWords(c call) (problem string) {
 	r.words = r.words[:0]
-	for i := range c.Top() {
-		switch v := c.Arg(i + 1).(type) {
-		case lua.LString:
-			c.SpendBytes(len(v))
-			r.words = append(r.words, string(v))
-		case lua.LNumber:
-			r.words = append(r.words, numberWord(float64(v)))
-		default:
+	for _, v := range c.From(1) {
+		word, isString := v.Text()
+		if n, isNumber := v.Number(); isNumber {
+			word = numberWord(n)
+		} else if !isString {
 			return "Lua redis lib command arguments must be strings or integers"
 		}
+		c.SpendBytes(len(word))
+		r.words = append(r.words, word)
 	}
 	if len(r.words) == 0 {
 		return "Please specify at least one argument for this redis lib call"
@@ -117,7 +114,7 @@ func numberWord(f float64) string {
 	if f == 0 {
 		return "0"
 	} else if math.IsNaN(f) {
-		return lua51.FormatNumber(f, 1)
+		return lua.FormatNumber(f, 1)
 	}
 	var digits [32]byte
 	return string(number.AppendFloat(digits[:0], f))
@@ -130,36 +127,36 @@ func (r *runtime) checkCommand(c call) int {
 	known, wellFormed := r.Host.Check(r.words)
 	require(c, known, "Invalid command passed to redis.acl_check_cmd()")
 	require(c, wellFormed, "Wrong number of args for redis.acl_check_cmd()")
-	return c.Return(lua.LTrue)
+	return c.Return(lua.True)
 }
 
 const errReplyArguments = "ERR wrong number or type of arguments"
 
 func errorReply(c call) int {
-	if c.Top() != 1 || c.Arg(1).Type() != lua.LTString {
-		return c.Return(errorTable(errReplyArguments))
+	if c.Top() != 1 || c.Arg(1).Kind() != lua.StringKind {
+		return c.Return(errorTable(c, errReplyArguments))
 	}
-	return c.Return(errorTable(strings.TrimPrefix(cString(c.Text(1)), "-")))
+	return c.Return(errorTable(c, strings.TrimPrefix(cString(c.Text(1)), "-")))
 }
 
 func statusReply(c call) int {
-	if c.Top() != 1 || c.Arg(1).Type() != lua.LTString {
-		return c.Return(errorTable(errReplyArguments))
+	if c.Top() != 1 || c.Arg(1).Kind() != lua.StringKind {
+		return c.Return(errorTable(c, errReplyArguments))
 	}
-	return c.Return(record("ok", c.Arg(1)))
+	return c.Return(record(c, "ok", c.Arg(1)))
 }
 
 func sha1Hex(c call) int {
 	require(c, c.Top() == 1, "wrong number of arguments")
-	s, _ := lua51.ToString(c.Arg(1))
+	s, _ := lua.ToString(c.Arg(1))
 	c.SpendBytes(len(s))
 	digest := digestOf(s)
 	return c.ReturnString(string(digest[:]))
 }
 
 func firstInteger(c call) int64 {
-	n, _ := lua51.ToNumber(c.Arg(1))
-	return lua51.Truncate(n)
+	n, _ := c.ToNumber(c.Arg(1))
+	return lua.Truncate(n)
 }
 
 func (r *runtime) setResp(c call) int {
@@ -178,13 +175,13 @@ func setReplication(c call) int {
 
 func (r *runtime) log(c call) int {
 	require(c, c.Top() >= 2, "redis.log() requires two arguments or more.")
-	_, isNumber := lua51.ToNumber(c.Arg(1))
+	_, isNumber := c.ToNumber(c.Arg(1))
 	require(c, isNumber, "First argument must be a number (log level).")
 	require(c, firstInteger(c)&^3 == 0, "Invalid log level.")
 	const longest = 1024 // as in Redis
 	var parts []string
 	for _, v := range c.From(2) {
-		if s, ok := lua51.ToString(v); ok {
+		if s, ok := lua.ToString(v); ok {
 			parts = append(parts, s[:min(len(s), longest)])
 		}
 	}

@@ -3,14 +3,13 @@
 package script
 
 import (
+	"errors"
 	"fmt"
 	"log/slog"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
+	"github.com/sellby-dev/sellby/server/internal/lua"
 	"github.com/sellby-dev/sellby/server/internal/script/codec"
-	"github.com/sellby-dev/sellby/server/internal/script/lua51"
 	"github.com/sellby-dev/sellby/server/internal/script/stdlib"
 	"github.com/sellby-dev/sellby/server/resp"
 )
@@ -43,37 +42,54 @@ type Program struct {
 	IsFunction bool
 
 	runtime *runtime
-	body    *lua.LFunction
+	body    *lua.Function
 }
 
 // A runtime is a Lua machine with Redis's libraries.
 type runtime struct {
 	Config
-	vm         *lua51.VM
-	resp3      bool        // as redis.setresp has left it
-	keys, args lua51.Table // KEYS and ARGV
-	words      []string    // of the latest redis.call
+	vm         *lua.VM
+	strict     *lua.Table // the metatable of tables that have no missing keys
+	resp3      bool       // as redis.setresp has left it
+	keys, args lua.Table  // KEYS and ARGV
+	words      []string   // of the latest redis.call
 	out        *resp.Writer
 	reply      func(call) // writes a result to out
 }
 
 func newRuntime(config Config) *runtime {
-	r := &runtime{Config: config, vm: lua51.New()}
+	r := &runtime{Config: config, vm: lua.New()}
 	r.vm.Poll = config.Host.Poll
 	r.reply = func(c call) { r.write(r.out, c.Arg(1), 0) }
 	stdlib.Open(r.vm)
 	codec.Open(r.vm)
-	r.vm.Globals.Set("redis", r.redisLibrary())
+	r.vm.Globals.SetField("redis", r.redisLibrary().Value())
+	r.strict = lua.NewLibrary(lua.Natives{"__index": missingGlobal})
+	r.protect(r.vm.Globals)
 	return r
+}
+
+// protect makes t read-only, and reading a key that it lacks an error.
+func (r *runtime) protect(t *lua.Table) *lua.Table {
+	t.Meta, t.ReadOnly = r.strict, true
+	return t
+}
+
+func missingGlobal(c call) int {
+	if !c.Arg(2).IsText() {
+		c.Fail("Second argument to luaProtectedTableError must be a string or number")
+	}
+	c.Fail("Script attempted to access nonexistent global variable '%s'", c.Arg(2))
+	return 0
 }
 
 // Run writes the program's reply, or returns the error that is its reply. The words are lent.
 func (p *Program) Run(w *resp.Writer, keys, args []string) error {
 	r, start := p.runtime, len(w.Buf)
 	r.resp3, r.out = false, w
-	var thrown *lua51.Error
+	var thrown *lua.Error
 	if p.IsFunction {
-		thrown = r.vm.Run(p.body, r.reply, fill(new(lua51.Table), keys, strings.Clone), fill(new(lua51.Table), args, strings.Clone))
+		thrown = r.vm.Run(p.body, r.reply, fill(new(lua.Table), keys, strings.Clone), fill(new(lua.Table), args, strings.Clone))
 	} else { // a script has nowhere to keep a value beyond its run
 		lent := func(s string) string { return s }
 		fill(&r.keys, keys, lent)
@@ -93,29 +109,29 @@ func (p *Program) Run(w *resp.Writer, keys, args []string) error {
 	return refusal(fmt.Sprintf("%s script: %s, on %s:%d.", message(thrown), p.Name, thrown.Source, thrown.Line))
 }
 
-func fill(t *lua51.Table, words []string, keep func(string) string) *lua51.Table {
+func fill(t *lua.Table, words []string, keep func(string) string) lua.Value {
 	t.Reset(len(words))
 	for i, word := range words {
-		t.SetAt(i+1, lua.LString(keep(word)))
+		t.SetAt(i+1, lua.String(keep(word)))
 	}
-	return t
+	return t.Value()
 }
 
 // message words what was thrown as an error reply.
-func message(thrown *lua51.Error) string {
-	if thrown.Stop != nil {
+func message(thrown *lua.Error) string {
+	if errors.Is(thrown.Stop, lua.ErrMemory) {
+		return "ERR " + thrown.Stop.Error()
+	} else if thrown.Stop != nil {
 		return thrown.Stop.Error()
 	}
 	v, code := thrown.Value, "ERR "
-	if t, ok := v.(*lua51.Table); ok {
-		if v, code = t.Field("err"), ""; !lua.LVCanConvToString(v) {
+	if t := v.Table(); t != nil {
+		v, code = t.Field("err"), ""
+		if !v.IsText() {
 			return "ERR unknown error"
 		}
 	}
-	if s, ok := lua51.ToString(v); ok {
-		return code + cString(s)
-	}
-	return code + v.String()
+	return code + cString(v.String())
 }
 
 // cString is what is left of s where Redis passes it on without its length.

@@ -23,7 +23,7 @@ func TestLuaStartsWithTheFirstScript(t *testing.T) {
 		runtime.ReadMemStats(&after)
 		return after.Mallocs - before.Mallocs
 	}
-	const machine = 500 // allocations, at least
+	const machine = 200 // allocations, at least
 	assert.Less(t, allocations("SCRIPT", "EXISTS", "none")+allocations("FUNCTION", "LIST"), uint64(machine))
 	assert.Greater(t, allocations("EVAL", "return 1", "0"), uint64(machine))
 }

@@ -5,9 +5,7 @@ import (
 	"math"
 	"math/bits"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/sellby-dev/sellby/server/internal/script/lua51"
+	"github.com/sellby-dev/sellby/server/internal/lua"
 )
 
 func bitFunctions() functions {
@@ -30,9 +28,9 @@ func bitFunctions() functions {
 // word rounds an argument and keeps 32 bits of it: the sum has them at the end of its mantissa.
 func word(c call, i int) uint32 { return uint32(math.Float64bits(c.Number(i) + (1<<52 + 1<<51))) }
 
-func signed(c call, w uint32) int { return c.Return(lua.LNumber(int32(w))) }
+func signed(c call, w uint32) int { return c.ReturnNumber(float64(int32(w))) }
 
-func fold(op func(a, b uint32) uint32) lua51.Function {
+func fold(op func(a, b uint32) uint32) lua.Native {
 	return func(c call) int {
 		result := word(c, 1)
 		for i := c.Top(); i > 1; i-- {
@@ -42,7 +40,7 @@ func fold(op func(a, b uint32) uint32) lua51.Function {
 	}
 }
 
-func shift(op func(a uint32, n int) uint32) lua51.Function {
+func shift(op func(a uint32, n int) uint32) lua.Native {
 	return func(c call) int { return signed(c, op(word(c, 1), int(word(c, 2)%32))) }
 }
 

@@ -2,47 +2,42 @@
 package codec
 
 import (
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/sellby-dev/sellby/server/internal/script/lua51"
+	"github.com/sellby-dev/sellby/server/internal/lua"
 )
 
 type (
-	call      = lua51.Call
-	functions = lua51.Functions
+	call      = lua.Call
+	functions = lua.Natives
 )
 
 // maxNesting bounds the recursion of a codec, whatever it is set to.
 const maxNesting = 4000
 
-// initialOutput is the room that an encoder starts with, in bytes.
-const initialOutput = 128
-
 // Open adds the libraries to the globals.
-func Open(vm *lua51.VM) {
-	vm.Globals.Set("cjson", newJSON(vm))
-	vm.Globals.Set("cmsgpack", describe(vm.Library(msgpackFunctions()), "cmsgpack", "lua-cmsgpack 0.4.0"))
-	vm.Globals.Set("struct", vm.Library(functions{"pack": structPack, "unpack": structUnpack, "size": structSize}))
-	vm.Globals.Set("bit", vm.Library(bitFunctions()))
+func Open(vm *lua.VM) {
+	vm.Globals.SetField("cjson", newJSON().Value())
+	vm.Globals.SetField("cmsgpack", describe(lua.NewLibrary(msgpackFunctions()), "cmsgpack", "lua-cmsgpack 0.4.0").Value())
+	vm.Globals.SetField("struct", lua.NewLibrary(functions{"pack": structPack, "unpack": structUnpack, "size": structSize}).Value())
+	vm.Globals.SetField("bit", lua.NewLibrary(bitFunctions()).Value())
 }
 
-func describe(library *lua51.Table, name, version string) *lua51.Table {
-	library.SetField("_NAME", lua.LString(name))
-	library.SetField("_VERSION", lua.LString(version))
+func describe(library *lua.Table, name, version string) *lua.Table {
+	library.SetField("_NAME", lua.String(name))
+	library.SetField("_VERSION", lua.String(version))
 	return library
 }
 
 // shape counts the entries of a table and finds its greatest key. That is -1 unless all are positive integers.
-func shape(c call, t *lua51.Table) (count, greatest int) {
+func shape(c call, t *lua.Table) (count, greatest int) {
 	for key := range t.All() {
-		if n, ok := key.(lua.LNumber); ok && greatest >= 0 && n >= 1 && n < 1<<31 && n == lua.LNumber(int(n)) {
+		if n, ok := key.Number(); ok && greatest >= 0 && n >= 1 && n < 1<<31 && n == float64(int(n)) {
 			greatest = max(greatest, int(n))
 		} else {
 			greatest = -1
 		}
 		count++
 	}
-	c.Spend(count)
+	c.Spend(t.Capacity())
 	return count, greatest
 }
 

@@ -2,15 +2,16 @@ package codec_test
 
 import (
 	"encoding/json"
+	"maps"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
 	"github.com/stretchr/testify/require"
-	lua "github.com/yuin/gopher-lua"
 
+	"github.com/sellby-dev/sellby/server/internal/lua"
 	"github.com/sellby-dev/sellby/server/internal/script/codec"
-	"github.com/sellby-dev/sellby/server/internal/script/lua51"
 	"github.com/sellby-dev/sellby/server/internal/script/stdlib"
 )
 
@@ -30,15 +31,14 @@ local function list(...) return {n = select('#', ...), ...} end
 `
 
 // property compiles Lua that fails a test by throwing. Its result is passed on.
-func property(f *testing.F, code string) func(*testing.T, ...lua.LValue) lua.LValue {
-	vm := lua51.New()
-	vm.Poll = func() error { return nil }
+func property(f *testing.F, code string) func(*testing.T, ...lua.Value) lua.Value {
+	vm := lua.New()
 	stdlib.Open(vm)
 	codec.Open(vm)
-	body, err := vm.Compile("property", prelude+code, vm.Globals)
+	body, err := vm.Compile("property", prelude+code)
 	require.NoError(f, err)
-	return func(t *testing.T, args ...lua.LValue) (result lua.LValue) {
-		if thrown := vm.Run(body, func(c lua51.Call) { result = c.Arg(1) }, args...); thrown != nil {
+	return func(t *testing.T, args ...lua.Value) (result lua.Value) {
+		if thrown := vm.Run(body, func(c lua.Call) { result = c.Arg(1) }, args...); thrown != nil {
 			t.Fatal(thrown.Value)
 		}
 		return result
@@ -63,13 +63,13 @@ func FuzzJSON(f *testing.F) {
 		end
 		return value`)
 	f.Fuzz(func(t *testing.T, input string) {
-		got := decode(t, lua.LString(input))
+		got := decode(t, lua.String(input))
 		var want any
 		if json.Unmarshal([]byte(input), &want) != nil {
 			return
 		}
 		// Package json mends bad text, and nests deeper than cjson.
-		mayDiffer := !utf8.ValidString(input) || got == lua.LNil &&
+		mayDiffer := !utf8.ValidString(input) || got.IsNil() &&
 			(strings.Contains(strings.ToLower(input), `\ud`) || strings.Count(input, "[")+strings.Count(input, "{") > 1000)
 		if !mayDiffer {
 			requireJSON(t, want, got)
@@ -77,33 +77,31 @@ func FuzzJSON(f *testing.F) {
 	})
 }
 
-func requireJSON(t *testing.T, want any, got lua.LValue) {
-	entries := map[lua.LValue]any{}
+func requireJSON(t *testing.T, want any, got lua.Value) {
+	entries := map[string]any{}
 	switch want := want.(type) {
 	case nil:
-		require.Equal(t, lua51.Null, got)
+		require.Equal(t, lua.Null, got)
 	case bool:
-		require.Equal(t, lua.LBool(want), got)
+		require.Equal(t, lua.Bool(want), got)
 	case float64:
-		require.Equal(t, lua.LNumber(want), got)
+		require.True(t, got.Equal(lua.Number(want)), "%v is not %v", got, want)
 	case string:
-		require.Equal(t, lua.LString(want), got)
+		require.True(t, got.Equal(lua.String(want)), "%q is not %q", got, want)
 	case []any:
-		require.Equal(t, lua.LTTable, got.Type())
+		require.Equal(t, lua.TableKind, got.Kind())
 		for i, v := range want {
-			entries[lua.LNumber(i+1)] = v
+			entries[strconv.Itoa(i+1)] = v
 		}
 	case map[string]any:
-		require.Equal(t, lua.LTTable, got.Type())
-		for key, v := range want {
-			entries[lua.LString(key)] = v
-		}
+		require.Equal(t, lua.TableKind, got.Kind())
+		maps.Copy(entries, want)
 	}
-	if table, ok := got.(*lua51.Table); ok {
+	if table := got.Table(); table != nil {
 		for key, v := range table.All() {
-			require.Contains(t, entries, key)
-			requireJSON(t, entries[key], v)
-			delete(entries, key)
+			require.Contains(t, entries, key.String())
+			requireJSON(t, entries[key.String()], v)
+			delete(entries, key.String())
 		}
 		require.Empty(t, entries)
 	}
@@ -131,7 +129,7 @@ func FuzzMessagePack(f *testing.F) {
 		end
 		assert(offset == -1, 'input is left over')
 		assert(last == #input - 1 or not pcall(cmsgpack.unpack, input:sub(1, -2)), 'a cut value is accepted')`)
-	f.Fuzz(func(t *testing.T, input string) { check(t, lua.LString(input)) })
+	f.Fuzz(func(t *testing.T, input string) { check(t, lua.String(input)) })
 }
 
 func FuzzStruct(f *testing.F) {
@@ -158,6 +156,6 @@ func FuzzStruct(f *testing.F) {
 			assert(not exact or got[i] == again[i - 1], 'a field changes on a round trip')
 		end`)
 	f.Fuzz(func(t *testing.T, format, data string, offset int) {
-		check(t, lua.LString(format), lua.LString(data), lua.LNumber(offset))
+		check(t, lua.String(format), lua.String(data), lua.Int(offset))
 	})
 }

@@ -9,9 +9,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/sellby-dev/sellby/server/internal/script/lua51"
+	"github.com/sellby-dev/sellby/server/internal/lua"
 )
 
 // A jsonDecoder reads what cjson does, which is more than JSON: any bytes in a string, and any number of C.
@@ -24,7 +22,7 @@ type jsonDecoder struct {
 	// The latest token.
 	kind   string // its name in messages, or what is wrong with it
 	start  int
-	scalar lua.LValue // or nil
+	scalar lua.Value // or nil
 }
 
 func (s *jsonSettings) decode(c call) int {
@@ -33,6 +31,7 @@ func (s *jsonSettings) decode(c call) int {
 	if len(d.input) >= 2 && (d.input[0] == 0 || d.input[1] == 0) {
 		c.Fail("JSON parser does not support UTF-16 or UTF-32")
 	}
+	c.SpendBytes(len(d.input))
 	d.scan()
 	v := d.value(1)
 	d.expect(d.scan() == "T_END", "the end")
@@ -46,15 +45,16 @@ func (d *jsonDecoder) expect(ok bool, what string) {
 }
 
 // value reads what starts with the latest token.
-func (d *jsonDecoder) value(depth int) lua.LValue {
-	if d.scalar != nil {
+func (d *jsonDecoder) value(depth int) lua.Value {
+	if !d.scalar.IsNil() {
 		return d.scalar
 	}
 	d.expect(d.kind == "T_OBJ_BEGIN" || d.kind == "T_ARR_BEGIN", "value")
 	if depth > min(d.decodeDepth, maxNesting) {
 		d.Fail("Found too many nested data structures (%d) at character %d", depth, d.at)
 	}
-	t := new(lua51.Table)
+	t := d.NewTable(0, 0)
+	d.Push(t.Value()) // so that its memory is counted while it is filled
 	if d.kind == "T_OBJ_BEGIN" {
 		d.items("T_OBJ_END", "comma or object end", func() {
 			key := d.scalar
@@ -63,19 +63,18 @@ func (d *jsonDecoder) value(depth int) lua.LValue {
 			d.scan()
 			d.Set(t, key, d.value(depth+1))
 		})
-		return t
+		return d.Pop()
 	}
 	n := 0
 	d.items("T_ARR_END", "comma or array end", func() {
 		n++
-		t.SetAt(n, d.value(depth+1))
+		d.SetAt(t, n, d.value(depth+1))
 	})
 	if d.markArrays == on {
-		meta := new(lua51.Table)
-		meta.SetField(arrayMark, lua.LTrue)
-		t.Meta = meta
+		t.Meta = d.NewTable(0, 1)
+		t.Meta.Set(arrayMark, lua.True)
 	}
-	return t
+	return d.Pop()
 }
 
 func (d *jsonDecoder) items(end, expected string, item func()) {
@@ -118,19 +117,19 @@ var punctuation = [256]string{
 	'{': "T_OBJ_BEGIN", '}': "T_OBJ_END", '[': "T_ARR_BEGIN", ']': "T_ARR_END", ':': "T_COLON", ',': "T_COMMA", 0: "T_END",
 }
 
-func (d *jsonDecoder) token() (string, lua.LValue) {
+func (d *jsonDecoder) token() (string, lua.Value) {
 	switch kind := punctuation[d.peek(d.at)]; {
 	case kind != "":
 		d.at = min(d.at+1, len(d.input))
-		return kind, nil
+		return kind, lua.Nil
 	case d.skip(`"`):
 		return d.text()
 	case d.skip("true"):
-		return "T_BOOLEAN", lua.LTrue
+		return "T_BOOLEAN", lua.True
 	case d.skip("false"):
-		return "T_BOOLEAN", lua.LFalse
+		return "T_BOOLEAN", lua.False
 	case d.skip("null"):
-		return "T_NULL", lua51.Null
+		return "T_NULL", lua.Null
 	}
 	return d.number()
 }
@@ -144,36 +143,35 @@ func lazyRegexp(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-func (d *jsonDecoder) number() (string, lua.LValue) {
+func (d *jsonDecoder) number() (string, lua.Value) {
 	rest := d.input[d.at:]
 	if rest[0] != '-' && rest[0]-'0' > 9 {
 		if d.decodeInvalid == off || !notJSONNumber().MatchString(rest) {
-			return "invalid token", nil
+			return "invalid token", lua.Nil
 		}
 	} else if d.decodeInvalid == off && notJSONNumber().MatchString(rest) {
-		return "invalid number", nil
+		return "invalid number", lua.Nil
 	}
 	digits := rest
 	if end := strings.IndexFunc(rest, func(r rune) bool { return r <= ' ' || r == ',' || r == ']' || r == '}' }); end >= 0 {
 		digits = rest[:end]
 	}
-	n, ok := lua51.ParseNumber(digits)
+	n, ok := lua.ParseNumber(digits)
 	if !ok {
 		digits = cNumber().FindString(rest)
-		if n, ok = lua51.ParseNumber(digits); !ok {
-			return "invalid number", nil
+		if n, ok = lua.ParseNumber(digits); !ok {
+			return "invalid number", lua.Nil
 		}
 	}
 	d.at += len(digits)
-	return "T_NUMBER", d.Value(n)
+	return "T_NUMBER", lua.Number(n)
 }
 
-func (d *jsonDecoder) text() (string, lua.LValue) {
+func (d *jsonDecoder) text() (string, lua.Value) {
 	rest := d.input[d.at:]
 	if end := strings.IndexByte(rest, '"'); end >= 0 && strings.IndexByte(rest[:end], '\\') < 0 && strings.IndexByte(rest[:end], 0) < 0 {
 		d.at += end + 1
-		d.SpendBytes(end)
-		return "T_STRING", lua.LString(rest[:end])
+		return "T_STRING", d.NewString(rest[:end])
 	}
 	var text []byte
 	for d.peek(d.at) != '"' {
@@ -193,12 +191,12 @@ func (d *jsonDecoder) text() (string, lua.LValue) {
 		}
 		if problem != "" {
 			d.start = d.at
-			return problem, nil
+			return problem, lua.Nil
 		}
 	}
 	d.at++
-	d.SpendBytes(len(text))
-	return "T_STRING", lua.LString(text)
+	d.Allocate(len(text))
+	return "T_STRING", lua.String(string(text))
 }
 
 // unicodeEscape reads one escape, or a pair of surrogates. The size is 0 if there is neither.

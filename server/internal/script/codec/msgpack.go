@@ -3,9 +3,7 @@ package codec
 import (
 	"math"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/sellby-dev/sellby/server/internal/script/lua51"
+	"github.com/sellby-dev/sellby/server/internal/lua"
 )
 
 // maxPackDepth is the nesting at which cmsgpack writes nil for a table.
@@ -31,21 +29,33 @@ func msgpackFunctions() functions {
 
 type packer struct {
 	call
-	out []byte
+	out    lua.Buffer
+	packed map[nestedTable]span
 }
+
+// A table that contains itself is packed again at each depth, which takes exponential time.
+// So what has been written for a table at this depth or more is remembered, and copied.
+const rememberedDepth = 6
+
+type nestedTable struct {
+	table *lua.Table
+	depth int
+}
+
+type span struct{ start, end int }
 
 func msgpackPack(c call) int {
 	c.Require(c.Top() > 0, 0, "MessagePack pack needs input.")
-	p := packer{c, make([]byte, 0, initialOutput)}
+	p := packer{call: c, out: c.NewBuffer()}
 	for _, v := range c.From(1) {
 		p.value(v, 0)
 	}
-	return c.ReturnString(string(p.out))
+	return c.Return(p.out.Finish())
 }
 
 func (p *packer) add(tag byte, n uint64, size int) {
-	p.Grow(len(p.out), 1+size)
-	p.out = bigEndian(append(p.out, tag), n, size)
+	encoded := [9]byte{tag}
+	p.out.AddBytes(bigEndian(encoded[:1], n, size)...)
 }
 
 // sized writes n in as few bytes as hold magnitude, from the size that goes with tag up.
@@ -64,31 +74,43 @@ func (p *packer) header(n int, fixed byte, fixedLimit int, tag byte, size int) {
 	}
 }
 
-func (p *packer) value(value lua.LValue, depth int) {
-	switch v := value.(type) {
-	case lua.LString:
-		p.header(len(v), fixString, 32, string8, 1)
-		p.Grow(len(p.out), len(v))
-		p.out = append(p.out, v...)
-	case lua.LNumber:
-		p.number(float64(v))
-	case lua.LBool:
-		if v {
-			p.add(packedTrue, 0, 0)
-		} else {
-			p.add(packedFalse, 0, 0)
-		}
+func (p *packer) value(v lua.Value, depth int) {
+	switch kind := v.Kind(); {
+	case kind == lua.StringKind:
+		s, _ := v.Text()
+		p.header(len(s), fixString, 32, string8, 1)
+		p.out.Add(s)
+	case kind == lua.NumberKind:
+		n, _ := v.Number()
+		p.number(n)
+	case v == lua.True:
+		p.out.AddBytes(packedTrue)
+	case v == lua.False:
+		p.out.AddBytes(packedFalse)
+	case kind == lua.TableKind && depth < rememberedDepth:
+		p.table(v.Table(), depth+1)
+	case kind == lua.TableKind && depth < maxPackDepth:
+		p.deepTable(nestedTable{v.Table(), depth + 1})
 	default:
-		if t, ok := v.(*lua51.Table); ok && depth < maxPackDepth {
-			p.table(t, depth+1)
-		} else {
-			p.add(packedNil, 0, 0)
-		}
+		p.out.AddBytes(packedNil)
 	}
 }
 
+func (p *packer) deepTable(t nestedTable) {
+	if earlier, ok := p.packed[t]; ok {
+		p.out.AddBytes(p.out.Bytes()[earlier.start:earlier.end]...)
+		return
+	}
+	if p.packed == nil {
+		p.packed = map[nestedTable]span{}
+	}
+	start := len(p.out.Bytes())
+	p.table(t.table, t.depth)
+	p.packed[t] = span{start, len(p.out.Bytes())}
+}
+
 func (p *packer) number(f float64) {
-	switch n := lua51.Truncate(f); {
+	switch n := lua.Truncate(f); {
 	case float64(n) != f && float64(float32(f)) == f:
 		p.add(float32Tag, uint64(math.Float32bits(float32(f))), 4)
 	case float64(n) != f:
@@ -102,7 +124,7 @@ func (p *packer) number(f float64) {
 	}
 }
 
-func (p *packer) table(t *lua51.Table, depth int) {
+func (p *packer) table(t *lua.Table, depth int) {
 	count, greatest := shape(p.call, t)
 	if count == greatest {
 		p.header(count, fixArray, 16, array16, 2)
@@ -131,19 +153,19 @@ func msgpackUnpack(c call, limit, offset int) int {
 	} else if offset > len(input) {
 		c.Fail("Start offset %d greater than input length %d.", offset, len(input))
 	}
-	u, values := unpacker{c, input[offset:]}, []lua.LValue{lua.LNumber(-1)}
-	for u.rest != "" && (all || len(values) <= limit) {
-		if len(values) == lua51.MaxValues {
+	u, count := unpacker{c, input[offset:]}, 0
+	for ; u.rest != "" && (all || count < limit); count++ {
+		if count+1 == lua.MaxValues {
 			c.Fail("stack overflow (too many return values at once; use unpack_one or unpack_limit instead.)")
 		}
-		values = append(values, u.value(1))
+		c.Push(u.value(1))
 	}
 	if all {
-		values = values[1:]
-	} else if u.rest != "" {
-		values[0] = lua.LNumber(len(input) - len(u.rest))
+		return count
+	} else if u.rest == "" {
+		return c.Prepend(lua.Int(-1), count)
 	}
-	return c.Return(values...)
+	return c.Prepend(lua.Int(len(input)-len(u.rest)), count)
 }
 
 func (u *unpacker) take(n uint64) (s string) {
@@ -156,54 +178,58 @@ func (u *unpacker) take(n uint64) (s string) {
 
 func (u *unpacker) uint(size uint64) uint64 { return fromBigEndian(u.take(size)) }
 
-func (u *unpacker) value(depth int) lua.LValue {
+func (u *unpacker) value(depth int) lua.Value {
 	if u.Spend(8); depth > maxNesting {
 		u.Fail("stack overflow (MessagePack may nest %d deep)", maxNesting)
 	}
 	switch tag := u.uint(1); {
 	case int8(tag) >= -32:
-		return u.Value(float64(int8(tag)))
+		return lua.Number(float64(int8(tag)))
 	case tag < fixArray:
 		return u.entries(tag-fixMap, depth)
 	case tag < fixString:
 		return u.elements(tag-fixArray, depth)
 	case tag < packedNil:
-		return lua.LString(u.take(tag - fixString))
+		return u.NewString(u.take(tag - fixString))
 	case tag == packedNil:
-		return lua.LNil
+		return lua.Nil
 	case tag == packedFalse || tag == packedTrue:
-		return lua.LBool(tag == packedTrue)
+		return lua.Bool(tag == packedTrue)
 	case tag == float32Tag:
-		return lua.LNumber(math.Float32frombits(uint32(u.uint(4))))
+		return lua.Number(float64(math.Float32frombits(uint32(u.uint(4)))))
 	case tag == float64Tag:
-		return lua.LNumber(math.Float64frombits(u.uint(8)))
+		return lua.Number(math.Float64frombits(u.uint(8)))
 	case tag-uint8Tag < 4:
-		return lua.LNumber(int64(u.uint(1 << (tag - uint8Tag)))) // the largest wrap around, as in Redis
+		return lua.Number(float64(int64(u.uint(1 << (tag - uint8Tag))))) // the largest wrap around, as in Redis
 	case tag-int8Tag < 4:
-		return lua.LNumber(signExtend(u.uint(1<<(tag-int8Tag)), 1<<(tag-int8Tag)))
+		return lua.Number(float64(signExtend(u.uint(1<<(tag-int8Tag)), 1<<(tag-int8Tag))))
 	case tag-string8 < 3:
-		return lua.LString(u.take(u.uint(1 << (tag - string8))))
+		return u.NewString(u.take(u.uint(1 << (tag - string8))))
 	case tag-array16 < 2:
 		return u.elements(u.uint(2<<(tag-array16)), depth)
 	case tag-map16 < 2:
 		return u.entries(u.uint(2<<(tag-map16)), depth)
 	}
 	u.Fail("Bad data format in input.")
-	return nil
+	return lua.Nil
 }
 
-func (u *unpacker) elements(n uint64, depth int) lua.LValue {
-	t := new(lua51.Table)
+func (u *unpacker) elements(n uint64, depth int) lua.Value {
+	t := u.NewTable(0, 0)
+	u.Push(t.Value()) // so that its memory is counted while it is filled
 	for i := range n {
-		t.SetAt(int(i+1), u.value(depth+1))
+		u.SetAt(t, int(i+1), u.value(depth+1))
 	}
-	return t
+	return u.Pop()
 }
 
-func (u *unpacker) entries(n uint64, depth int) lua.LValue {
-	t := new(lua51.Table)
+func (u *unpacker) entries(n uint64, depth int) lua.Value {
+	t := u.NewTable(0, 0)
+	u.Push(t.Value()) // so that its memory is counted while it is filled
 	for range n {
-		u.Set(t, u.value(depth+1), u.value(depth+1))
+		u.Push(u.value(depth + 1))
+		v := u.value(depth + 1)
+		u.Set(t, u.Pop(), v)
 	}
-	return t
+	return u.Pop()
 }

@@ -8,9 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/sellby-dev/sellby/server/internal/script/lua51"
+	"github.com/sellby-dev/sellby/server/internal/lua"
 )
 
 // A layout reads the format of a struct, with the sizes and byte order of x86-64.
@@ -98,21 +96,21 @@ func structSize(c call) int {
 		c.Require(l.kind != 's', 1, "option 's' has no fixed size")
 		c.Require(l.kind != 'c' || l.size > 0, 1, "option 'c0' has no fixed size")
 	}
-	return c.Return(lua.LNumber(size))
+	return c.Return(lua.Int(size))
 }
 
 func structPack(c call) int {
-	var out []byte
-	c.Return(lua.LNil) // so a missing argument is called nil, as it is in Redis
+	out := c.NewBuffer()
+	c.Return(lua.Nil) // so a missing argument is called nil, as it is in Redis
 	for l, arg := newLayout(c), 2; l.next(); {
 		field := "\x00"
 		if l.kind != 'x' {
 			field, arg = l.pack(arg), arg+1
 		}
-		c.Grow(len(out), l.padding(len(out))+len(field))
-		out = append(append(out, make([]byte, l.padding(len(out)))...), field...)
+		out.AddBytes(make([]byte, l.padding(len(out.Bytes())))...)
+		out.Add(field)
 	}
-	return c.ReturnString(string(out))
+	return c.Return(out.Finish())
 }
 
 func (l *layout) pack(arg int) string {
@@ -129,7 +127,7 @@ func (l *layout) pack(arg int) string {
 	case 'd':
 		bits = math.Float64bits(l.Number(arg))
 	default:
-		bits = lua51.TruncateUnsigned(l.Number(arg))
+		bits = lua.TruncateUnsigned(l.Number(arg))
 	}
 	return string(l.ordered(bigEndian(nil, bits, l.size)))
 }
@@ -137,20 +135,20 @@ func (l *layout) pack(arg int) string {
 func structUnpack(c call) int {
 	l, data, at := newLayout(c), c.Text(2), c.IntOr(3, 1)-1
 	c.Require(at != -1, 3, "offset must be 1 or greater")
-	var values []lua.LValue
+	var values []lua.Value
 	for ; l.next(); at += l.size {
 		at += l.padding(at)
 		c.Require(at >= 0 && at <= len(data)-l.size, 2, "data string too short")
-		if len(values)+c.Top()+2 > lua51.MaxValues {
+		if len(values)+c.Top()+2 > lua.MaxValues {
 			c.Fail("stack overflow (too many results)")
 		}
 		values = l.unpack(values, data[at:])
 	}
-	return c.Return(values...) + c.Return(lua.LNumber(at+1))
+	return c.Return(values...) + c.Return(lua.Int(at+1))
 }
 
 // unpack appends the field at the start of data, and sets its size if that was open.
-func (l *layout) unpack(values []lua.LValue, data string) []lua.LValue {
+func (l *layout) unpack(values []lua.Value, data string) []lua.Value {
 	switch {
 	case l.kind == 'x':
 		return values
@@ -159,12 +157,12 @@ func (l *layout) unpack(values []lua.LValue, data string) []lua.LValue {
 		if l.size = len(s) + 1; !ended {
 			l.Fail("unfinished string in data")
 		}
-		return append(values, lua.LString(s))
+		return append(values, l.NewString(s))
 	case l.kind == 'c' && l.size == 0:
 		var size float64
 		var ok bool
 		if len(values) > 0 {
-			size, ok = lua51.ToNumber(values[len(values)-1])
+			size, ok = l.ToNumber(values[len(values)-1])
 		}
 		if !ok {
 			l.Fail("format 'c0' needs a previous size")
@@ -173,19 +171,19 @@ func (l *layout) unpack(values []lua.LValue, data string) []lua.LValue {
 		l.size, values = int(size), values[:len(values)-1]
 		fallthrough
 	case l.kind == 'c':
-		return append(values, lua.LString(data[:l.size]))
+		return append(values, l.NewString(data[:l.size]))
 	}
-	return append(values, l.number(fromBigEndian(string(l.ordered([]byte(data[:l.size]))))))
+	return append(values, lua.Number(l.number(fromBigEndian(string(l.ordered([]byte(data[:l.size])))))))
 }
 
-func (l *layout) number(bits uint64) lua.LNumber {
+func (l *layout) number(bits uint64) float64 {
 	switch l.kind {
 	case 'f':
-		return lua.LNumber(math.Float32frombits(uint32(bits)))
+		return float64(math.Float32frombits(uint32(bits)))
 	case 'd':
-		return lua.LNumber(math.Float64frombits(bits))
+		return math.Float64frombits(bits)
 	case 'b', 'h', 'i', 'l':
-		return lua.LNumber(signExtend(bits, l.size))
+		return float64(signExtend(bits, l.size))
 	}
-	return lua.LNumber(bits)
+	return float64(bits)
 }

@@ -1,125 +1,137 @@
 // Package stdlib is the part of Lua 5.1's standard library that Redis gives to
-// scripts. That of gopher-lua differs in most functions, if only at their edges.
+// scripts.
 package stdlib
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"time"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/sellby-dev/sellby/server/internal/script/lua51"
+	"github.com/sellby-dev/sellby/server/internal/lua"
 )
 
 type (
-	call      = lua51.Call
-	functions = lua51.Functions
+	call      = lua.Call
+	functions = lua.Natives
 )
 
 // Open adds the library to the globals. Nothing in it reaches files, processes or the environment.
-func Open(vm *lua51.VM) {
-	vm.Globals.SetAll(vm.Library(functions{
+func Open(vm *lua.VM) {
+	vm.Globals.Add(functions{
 		"assert": assert, "error": raise, "pcall": pcall, "xpcall": xpcall,
 		"getmetatable": getMetatable, "setmetatable": setMetatable,
-		"next": next, "pairs": iterator(vm.Function(next), lua.LNil), "ipairs": iterator(vm.Function(nextElement), lua.LNumber(0)),
+		"pairs": iterator(vm.Next, lua.Nil), "ipairs": iterator(vm.NextElement, lua.Int(0)),
 		"select": selectValues, "unpack": unpack, "tonumber": toNumber, "tostring": toString,
-		"load": load, "loadstring": loadString, "collectgarbage": collectGarbage, "rawset": rawSet,
-		"gcinfo":   func(c call) int { return integer(c, int(lua51.HeapSize()>>10)) },
-		"type":     func(c call) int { return c.Return(typeNames[c.Any(1).Type()]) },
-		"rawequal": func(c call) int { return c.Return(lua.LBool(c.Any(1) == c.Any(2))) },
-		"rawget":   func(c call) int { return c.Return(c.Table(1).Get(c.Any(2))) },
-	}))
-	started, text := time.Now(), vm.Library(stringFunctions())
+		"load": load, "loadstring": loadString, "collectgarbage": collectGarbage,
+		"rawequal": rawEqual, "rawget": rawGet, "rawset": rawSet,
+		"gcinfo": func(c call) int { return integer(c, c.MemoryInUse()>>10) },
+		"type":   func(c call) int { return c.Return(typeNames[c.Any(1).Kind()]) },
+	})
+	started := time.Now()
+	clock := func(c call) int { return c.ReturnNumber(time.Since(started).Seconds()) }
+	text := lua.NewLibrary(stringFunctions())
 	vm.SetStringMethods(text)
-	vm.Globals.Set("_G", vm.Globals.Table)
-	vm.Globals.Set("_VERSION", lua.LString("Lua 5.1"))
-	vm.Globals.Set("string", text)
-	vm.Globals.Set("table", vm.Library(tableFunctions()))
-	vm.Globals.Set("math", mathLibrary(vm))
-	vm.Globals.Set("coroutine", vm.Library(coroutineFunctions()))
-	vm.Globals.Set("os", vm.Library(functions{
-		"clock": func(c call) int { return c.Return(lua.LNumber(time.Since(started).Seconds())) },
-	}))
+	vm.Globals.SetField("next", vm.Next)
+	vm.Globals.SetField("_G", vm.Globals.Value())
+	vm.Globals.SetField("_VERSION", lua.String("Lua 5.1"))
+	vm.Globals.SetField("string", text.Value())
+	vm.Globals.SetField("table", lua.NewLibrary(tableFunctions()).Value())
+	vm.Globals.SetField("math", mathLibrary().Value())
+	vm.Globals.SetField("coroutine", lua.NewLibrary(coroutineFunctions()).Value())
+	vm.Globals.SetField("os", lua.NewLibrary(functions{"clock": clock}).Value())
 }
 
-var typeNames = [...]lua.LValue{
-	lua.LTNil: lua.LString("nil"), lua.LTBool: lua.LString("boolean"), lua.LTNumber: lua.LString("number"),
-	lua.LTString: lua.LString("string"), lua.LTFunction: lua.LString("function"), lua.LTUserData: lua.LString("userdata"),
-	lua.LTThread: lua.LString("thread"), lua.LTTable: lua.LString("table"),
-}
+var typeNames = func() (names [lua.UserdataKind + 1]lua.Value) {
+	for kind := range names {
+		names[kind] = lua.String(lua.Kind(kind).String())
+	}
+	return names
+}()
+
+var (
+	errField      = lua.String("err")
+	guardField    = lua.String("__metatable")
+	toStringEvent = lua.String("__tostring")
+)
 
 func integer(c call, n int) int { return c.ReturnNumber(float64(n)) }
 
 func assert(c call) int {
-	if lua.LVIsFalse(c.Any(1)) {
+	if !c.Any(1).IsTrue() {
 		c.Fail("%s", c.TextOr(2, "assertion failed!"))
 	}
 	return c.Top()
 }
 
 func raise(c call) int {
-	if message, ok := lua51.ToString(c.Arg(1)); ok && c.IntOr(2, 1) > 0 {
-		c.Throw(lua.LString(c.Where(c.IntOr(2, 1)) + message))
+	if message, ok := lua.ToString(c.Arg(1)); ok && c.IntOr(2, 1) > 0 {
+		c.CheckLength(len(message))
+		c.ReturnString(c.Where(c.IntOr(2, 1)) + message)
+		c.Throw(c.Pop())
 	}
 	c.Throw(c.Arg(1))
 	return 0
 }
 
-// attempt calls a function and leaves true and its results as the only values.
-func attempt(c call, values []lua.LValue) *lua51.Error {
-	c.L.SetTop(0)
-	c.Return(lua.LTrue)
-	return c.Protected(values...)
-}
-
 // pcall is Redis's, which gives the text of an error reply in place of its table.
 func pcall(c call) int {
 	c.Any(1)
-	err := attempt(c, c.From(1))
-	if err == nil {
-		return c.Top()
+	thrown := c.Protected(1)
+	if thrown == nil {
+		return c.Prepend(lua.True, c.Top())
 	}
-	if t, ok := err.Value.(*lua51.Table); ok {
-		if message := c.Index(t, lua.LString("err")); lua.LVCanConvToString(message) {
-			return c.Return(lua.LFalse, message)
+	if thrown.Value.Table() != nil {
+		if message := c.Index(thrown.Value, errField); message.IsText() {
+			return c.Return(lua.False, message)
 		}
 	}
-	return c.Return(lua.LFalse, err.Value)
+	return c.Return(lua.False, thrown.Value)
 }
 
 func xpcall(c call) int {
-	handler := c.Any(2)
-	err := attempt(c, []lua.LValue{c.Arg(1)})
-	if err == nil {
-		return c.Top()
+	f, handler := c.Arg(1), c.Any(2)
+	c.SetTop(0)
+	c.Return(handler, f)
+	thrown := c.Protected(2)
+	if thrown == nil {
+		return c.Prepend(lua.True, c.Top()-1)
 	}
-	if attempt(c, []lua.LValue{handler, err.Value}) != nil {
-		return c.Return(lua.LFalse, lua.LString("error in error handling"))
+	c.Push(thrown.Value)
+	if handler.Function() == nil || c.Protected(1) != nil {
+		return c.Return(lua.False, lua.String("error in error handling"))
 	}
-	return c.Return(lua.LFalse, c.Arg(2))
+	return c.Return(lua.False, c.Arg(1))
 }
 
 func getMetatable(c call) int {
-	if guard := c.Metafield(c.Any(1), "__metatable"); guard != lua.LNil {
+	if guard := c.Metafield(c.Any(1), guardField); !guard.IsNil() {
 		return c.Return(guard)
 	}
 	if meta := c.Metatable(c.Arg(1)); meta != nil {
-		return c.Return(meta)
+		return c.Return(meta.Value())
 	}
-	return c.Return(lua.LNil)
+	return c.Return(lua.Nil)
 }
 
 func setMetatable(c call) int {
 	t, meta := c.Table(1), c.Arg(2)
-	c.Require(c.Top() > 1 && meta == lua.LNil || meta.Type() == lua.LTTable, 2, "nil or table expected")
-	if c.Metafield(t, "__metatable") != lua.LNil {
+	c.Require(c.Top() > 1 && meta.IsNil() || meta.Kind() == lua.TableKind, 2, "nil or table expected")
+	if !c.Metafield(t.Value(), guardField).IsNil() {
 		c.Fail("cannot change a protected metatable")
 	}
 	c.Writable(t)
-	t.Meta, _ = meta.(*lua51.Table)
-	return c.Return(t)
+	t.Meta = meta.Table()
+	return c.Return(t.Value())
+}
+
+func rawEqual(c call) int {
+	c.SpendOn(c.Any(1))
+	return c.Return(lua.Bool(c.Arg(1).Equal(c.Any(2))))
+}
+
+func rawGet(c call) int {
+	c.SpendOn(c.Arg(2))
+	return c.Return(c.Table(1).Get(c.Any(2)))
 }
 
 func rawSet(c call) int {
@@ -127,28 +139,12 @@ func rawSet(c call) int {
 	return c.Return(c.Arg(1))
 }
 
-func iterator(step *lua.LFunction, start lua.LValue) lua51.Function {
-	return func(c call) int { return c.Return(step, c.Table(1), start) }
-}
-
-func next(c call) int {
-	key, v := c.Next(c.Table(1), c.Arg(2))
-	if key == lua.LNil {
-		return c.Return(key)
-	}
-	return c.Return(key, v)
-}
-
-func nextElement(c call) int {
-	i := c.Int(2) + 1
-	if v := c.Table(1).At(i); v != lua.LNil {
-		return c.Return(c.Value(float64(i)), v)
-	}
-	return 0
+func iterator(step, start lua.Value) lua.Native {
+	return func(c call) int { return c.Return(step, c.Table(1).Value(), start) }
 }
 
 func selectValues(c call) int {
-	if s, ok := c.Arg(1).(lua.LString); ok && strings.HasPrefix(string(s), "#") {
+	if s, ok := c.Arg(1).Text(); ok && strings.HasPrefix(s, "#") {
 		return integer(c, c.Top()-1)
 	}
 	i := min(c.Int(1), c.Top())
@@ -165,7 +161,7 @@ func unpack(c call) int {
 	if first > last {
 		return 0
 	}
-	if uint(last-first) >= uint(max(0, lua51.MaxValues-c.Top())) {
+	if uint(last-first) >= uint(max(0, lua.MaxValues-c.Top())) {
 		c.Fail("too many results to unpack")
 	}
 	c.Spend(last - first)
@@ -178,12 +174,13 @@ func unpack(c call) int {
 func toNumber(c call) int {
 	base := c.IntOr(2, 10)
 	if base == 10 {
-		if n, ok := lua51.ToNumber(c.Any(1)); ok {
+		if n, ok := c.ToNumber(c.Any(1)); ok {
 			return c.ReturnNumber(n)
 		}
-		return c.Return(lua.LNil)
+		return c.Return(lua.Nil)
 	}
-	digits := strings.ToLower(strings.Trim(c.Text(1), lua51.Spaces))
+	c.Spend(len(c.Text(1)))
+	digits := strings.ToLower(strings.Trim(c.Text(1), lua.Spaces))
 	c.Require(2 <= base && base <= 36, 2, "base out of range")
 	digits, negative := strings.CutPrefix(digits, "-")
 	if !negative {
@@ -194,24 +191,21 @@ func toNumber(c call) int {
 	}
 	n, err := strconv.ParseUint(digits, base, 64)
 	if err != nil && n == 0 {
-		return c.Return(lua.LNil)
+		return c.Return(lua.Nil)
 	}
 	if negative && err == nil {
 		n = -n
 	}
-	return c.Return(lua.LNumber(n))
+	return c.ReturnNumber(float64(n))
 }
 
 func toString(c call) int {
 	v := c.Any(1)
-	if method := c.Metafield(v, "__tostring"); method != lua.LNil {
+	if method := c.Metafield(v, toStringEvent); !method.IsNil() {
 		return c.Return(c.Invoke(method, v))
 	}
-	if s, ok := lua51.ToString(v); ok {
-		return c.Return(lua.LString(s))
-	}
-	if co, ok := v.(*lua51.Coroutine); ok {
-		return c.ReturnString(fmt.Sprintf("thread: %p", co))
+	if v.Kind() == lua.StringKind {
+		return c.Return(v)
 	}
 	return c.ReturnString(v.String())
 }
@@ -220,36 +214,37 @@ func loadString(c call) int { return compile(c, c.Text(1), c.TextOr(2, c.Text(1)
 
 func load(c call) int {
 	reader, name := c.Callback(1), c.TextOr(2, "=(load)")
-	var source []byte
+	source := c.NewBuffer()
 	for {
 		piece := c.Invoke(reader)
-		s, ok := lua51.ToString(piece)
-		if !ok && piece != lua.LNil {
-			return c.Return(lua.LNil, lua.LString(c.Where(1)+"reader function must return a string"))
+		s, ok := lua.ToString(piece)
+		if !ok && !piece.IsNil() {
+			source.Finish()
+			return c.Return(lua.Nil, lua.String(c.Where(1)+"reader function must return a string"))
 		} else if s == "" {
-			return compile(c, string(source), name)
+			return compile(c, source.Finish().String(), name)
 		}
-		c.Grow(len(source), len(s))
-		source = append(source, s...)
+		source.Add(s)
 	}
 }
 
 func compile(c call, source, name string) int {
 	c.Spend(1000 + 16*min(len(source), 1<<20))
-	f, err := c.Compile(name, source, c.Globals)
+	c.Allocate(len(source))
+	f, err := c.Compile(name, source)
 	if err != nil {
-		return c.Return(lua.LNil, lua.LString(err.Error()))
+		return c.Return(lua.Nil, lua.String(err.Error()))
 	}
-	return c.Return(f)
+	return c.Return(f.Value())
 }
 
 // collectGarbage only answers: the collector is the process's, and no script's to steer.
 func collectGarbage(c call) int {
 	switch option := c.TextOr(1, "collect"); option {
 	case "count":
-		return c.Return(lua.LNumber(lua51.HeapSize()) / 1024)
+		return c.ReturnNumber(float64(c.MemoryInUse()) / 1024)
 	case "step":
-		return c.Return(lua.LTrue)
+		return c.Return(lua.True)
 	case "setpause", "setstepmul":
 		return integer(c, 200)
 	case "collect", "stop", "restart":

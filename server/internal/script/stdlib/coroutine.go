@@ -1,57 +1,52 @@
 package stdlib
 
-import (
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/sellby-dev/sellby/server/internal/script/lua51"
-)
+import "github.com/sellby-dev/sellby/server/internal/lua"
 
 func coroutineFunctions() functions {
 	return functions{
-		"resume": resume, "wrap": wrap, "running": running,
-		"create": func(c call) int { return c.Return(newCoroutine(c)) },
+		"resume": resume, "wrap": wrap, "running": running, "yield": call.Yield,
+		"create": func(c call) int { return c.Return(newCoroutine(c).Value()) },
 		"status": func(c call) int { return c.ReturnString(coroutine(c).Status) },
-		"yield":  func(c call) int { return c.Return(c.Yield(c.From(1))...) },
 	}
 }
 
-func newCoroutine(c call) *lua51.Coroutine {
-	f, ok := c.Arg(1).(*lua.LFunction)
-	c.Require(ok && !f.IsG, 1, "Lua function expected")
-	return lua51.NewCoroutine(f)
+func newCoroutine(c call) *lua.Coroutine {
+	f := c.Arg(1).Function()
+	c.Require(f != nil && !f.IsNative(), 1, "Lua function expected")
+	return c.NewCoroutine(f)
 }
 
-func coroutine(c call) *lua51.Coroutine {
-	co, ok := c.Arg(1).(*lua51.Coroutine)
-	c.Require(ok, 1, "coroutine expected")
+func coroutine(c call) *lua.Coroutine {
+	co := c.Arg(1).Coroutine()
+	c.Require(co != nil, 1, "coroutine expected")
 	return co
 }
 
 func resume(c call) int {
-	values, err := c.Resume(coroutine(c), c.From(2))
-	if err != nil {
-		return c.Return(lua.LFalse, err.Value)
+	results, thrown := c.Resume(coroutine(c), 2)
+	if thrown != nil {
+		return c.Return(lua.False, thrown.Value)
 	}
-	return c.Return(lua.LTrue) + c.Return(values...)
+	return c.Prepend(lua.True, results)
 }
 
 func wrap(c call) int {
 	co := newCoroutine(c)
-	return c.Return(c.Function(func(c call) int {
-		values, err := c.Resume(co, c.From(1))
-		if err != nil {
-			if message, ok := lua51.ToString(err.Value); ok {
-				c.Fail("%s", message)
+	return c.Return(lua.NewFunction(func(c call) int {
+		results, thrown := c.Resume(co, 1)
+		if thrown != nil {
+			if thrown.Value.IsText() {
+				c.Fail("%s", thrown.Value)
 			}
-			c.Throw(err.Value)
+			c.Throw(thrown.Value)
 		}
-		return c.Return(values...)
-	}))
+		return results
+	}, co.Value()))
 }
 
 func running(c call) int {
 	if co := c.Running(); co != nil {
-		return c.Return(co)
+		return c.Return(co.Value())
 	}
-	return c.Return(lua.LNil)
+	return c.Return(lua.Nil)
 }

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sellby-dev/sellby/server/internal/script/lua51"
+	"github.com/sellby-dev/sellby/server/internal/lua"
 )
 
 // A directive is what stands between a percent sign and its verb.
@@ -16,20 +16,20 @@ type directive struct {
 }
 
 func format(c call) int {
-	out, template := output{call: c}, c.Text(1)
-	out.text.Grow(len(template) + 8*c.Top())
+	out, template := c.NewBuffer(), c.Text(1)
 	for arg := 2; ; {
 		literal, rest, found := strings.Cut(template, "%")
-		if out.add(literal); !found {
-			return out.push()
+		out.Add(literal)
+		if !found {
+			return c.Return(out.Finish())
 		}
 		if strings.HasPrefix(rest, "%") {
-			out.add("%")
+			out.Add("%")
 		} else {
 			c.Require(arg <= c.Top(), arg, "no value")
 			var d directive
 			rest = d.read(c, rest)
-			out.add(d.apply(c, rest[:min(1, len(rest))], arg))
+			out.Add(d.apply(c, rest[:min(1, len(rest))], arg))
 			arg++
 		}
 		template = rest[1:]
@@ -67,7 +67,7 @@ func (d directive) apply(c call, verb string, arg int) string {
 	case "c":
 		return d.pad(strings.ReplaceAll(string([]byte{byte(c.Int(arg))}), "\x00", ""))
 	case "d", "i":
-		return d.signed(lua51.Truncate(c.Number(arg)))
+		return d.signed(lua.Truncate(c.Number(arg)))
 	case "o", "u", "x", "X":
 		return d.unsigned(verb, c.Number(arg))
 	case "e", "E", "f", "g", "G":
@@ -133,7 +133,7 @@ func (d directive) signed(n int64) string {
 }
 
 func (d directive) unsigned(verb string, f float64) string {
-	n := lua51.TruncateUnsigned(f)
+	n := lua.TruncateUnsigned(f)
 	d.flags = strings.NewReplacer("+", "", " ", "").Replace(d.flags)
 	if n == 0 && d.precision == 0 && verb == "o" && strings.Contains(d.flags, "#") {
 		return d.pad("0")
@@ -153,7 +153,7 @@ func (d directive) float(verb string, f float64) string {
 		}
 		return fmt.Sprintf(d.layout(verb), f)
 	}
-	s := lua51.FormatNumber(f, 1)
+	s := lua.FormatNumber(f, 1)
 	if s[0] != '-' {
 		s = d.sign() + s
 	}

@@ -3,12 +3,10 @@ package stdlib
 import (
 	"math"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/sellby-dev/sellby/server/internal/script/lua51"
+	"github.com/sellby-dev/sellby/server/internal/lua"
 )
 
-func mathLibrary(vm *lua51.VM) *lua51.Table {
+func mathLibrary() *lua.Table {
 	const radiansPerDegree = math.Pi / 180
 	random := seeded(0x1234ABCD)
 	library := functions{
@@ -16,34 +14,34 @@ func mathLibrary(vm *lua51.VM) *lua51.Table {
 		"randomseed": func(c call) int { random = seeded(c.Int(1)); return 0 },
 		"max":        extreme(func(n, best float64) bool { return n > best }),
 		"min":        extreme(func(n, best float64) bool { return n < best }),
-		"ldexp":      func(c call) int { return c.Return(lua.LNumber(math.Ldexp(c.Number(1), c.Int(2)))) },
+		"ldexp":      func(c call) int { return c.Return(lua.Number(math.Ldexp(c.Number(1), c.Int(2)))) },
 		"frexp": func(c call) int {
 			fraction, exponent := math.Frexp(c.Number(1))
-			return c.Return(lua.LNumber(fraction), lua.LNumber(exponent))
+			return c.Return(lua.Number(fraction), lua.Int(exponent))
 		},
 		"modf": func(c call) int {
 			whole, fraction := math.Modf(c.Number(1))
 			if math.IsInf(whole, 0) {
 				fraction = math.Copysign(0, whole)
 			}
-			return c.Return(lua.LNumber(whole), lua.LNumber(fraction))
+			return c.Return(lua.Number(whole), lua.Number(fraction))
 		},
 	}
 	for name, f := range map[string]func(float64) float64{
-		"abs": math.Abs, "ceil": math.Ceil, "floor": math.Floor, "sqrt": math.Sqrt, "exp": lua51.Exp, "log": lua51.Log, "log10": lua51.Log10,
-		"sin": math.Sin, "cos": math.Cos, "tan": math.Tan, "asin": math.Asin, "acos": math.Acos, "atan": math.Atan,
-		"sinh": math.Sinh, "cosh": math.Cosh, "tanh": math.Tanh,
+		"abs": math.Abs, "ceil": math.Ceil, "floor": math.Floor, "sqrt": math.Sqrt, "exp": lua.Exp, "log": lua.Log, "log10": lua.Log10,
+		"sin": math.Sin, "cos": math.Cos, "tan": math.Tan, "asin": arcSine, "acos": arcCosine, "atan": math.Atan,
+		"sinh": sinh, "cosh": cosh, "tanh": math.Tanh,
 		"deg": func(x float64) float64 { return x / radiansPerDegree },
 		"rad": func(x float64) float64 { return x * radiansPerDegree },
 	} {
 		library[name] = func(c call) int { return c.ReturnNumber(f(c.Number(1))) }
 	}
-	for name, f := range map[string]func(x, y float64) float64{"atan2": math.Atan2, "fmod": remainder, "mod": remainder, "pow": lua51.Pow} {
-		library[name] = func(c call) int { return c.Return(lua.LNumber(f(c.Number(1), c.Number(2)))) }
+	for name, f := range map[string]func(x, y float64) float64{"atan2": math.Atan2, "fmod": remainder, "mod": remainder, "pow": lua.Pow} {
+		library[name] = func(c call) int { return c.Return(lua.Number(f(c.Number(1), c.Number(2)))) }
 	}
-	t := vm.Library(library)
-	t.SetField("pi", lua.LNumber(math.Pi))
-	t.SetField("huge", lua.LNumber(math.Inf(1)))
+	t := lua.NewLibrary(library)
+	t.SetField("pi", lua.Number(math.Pi))
+	t.SetField("huge", lua.Number(math.Inf(1)))
 	return t
 }
 
@@ -52,10 +50,37 @@ func remainder(x, y float64) float64 {
 	if y == 0 {
 		return 0 / y
 	}
+	if a, b := lua.Truncate(x), lua.Truncate(y); float64(a) == x && float64(b) == y {
+		return math.Copysign(float64(a%b), x) // package math is slow at this
+	}
 	return math.Mod(x, y)
 }
 
-func extreme(beats func(n, best float64) bool) lua51.Function {
+// cosineOf returns the cosine that goes with a sine. Package math squares the sine, and so loses digits near 1.
+func cosineOf(sine float64) float64 { return math.Sqrt((1 - sine) * (1 + sine)) }
+
+func arcSine(x float64) float64   { return math.Atan2(x, cosineOf(x)) }
+func arcCosine(x float64) float64 { return math.Atan2(cosineOf(x), x) }
+
+// Above largeExponent, package math overflows on the way to a hyperbolic function that does not.
+const largeExponent = 709
+
+func cosh(x float64) float64 {
+	if math.Abs(x) > largeExponent {
+		root := lua.Exp(math.Abs(x) / 2)
+		return root / 2 * root
+	}
+	return math.Cosh(x)
+}
+
+func sinh(x float64) float64 {
+	if math.Abs(x) > largeExponent {
+		return math.Copysign(cosh(x), x)
+	}
+	return math.Sinh(x)
+}
+
+func extreme(beats func(n, best float64) bool) lua.Native {
 	return func(c call) int {
 		best := c.Number(1)
 		for i := 2; i <= c.Top(); i++ {
@@ -78,7 +103,7 @@ func (r *rand48) draw(c call) int {
 	low, high := 1, 0
 	switch c.Top() {
 	case 0:
-		return c.Return(lua.LNumber(fraction))
+		return c.Return(lua.Number(fraction))
 	case 1:
 		high = int(int32(c.Int(1)))
 	case 2:
@@ -87,5 +112,5 @@ func (r *rand48) draw(c call) int {
 		c.Fail("wrong number of arguments")
 	}
 	c.Require(low <= high, c.Top(), "interval is empty")
-	return c.Return(lua.LNumber(math.Floor(fraction*float64(high-low+1)) + float64(low)))
+	return c.Return(lua.Number(math.Floor(fraction*float64(high-low+1)) + float64(low)))
 }

@@ -3,9 +3,7 @@ package stdlib
 import (
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/sellby-dev/sellby/server/internal/script/lua51"
+	"github.com/sellby-dev/sellby/server/internal/lua"
 )
 
 const (
@@ -54,26 +52,27 @@ func (m *matcher) find(offset int) bool {
 func (m *matcher) whole() string { return m.subject[m.start:m.end] }
 
 // value returns a capture. If there is none, the whole match counts as the first.
-func (m *matcher) value(i int) lua.LValue {
+func (m *matcher) value(i int) lua.Value {
 	switch {
 	case i == 0 && len(m.captures) == 0:
-		return lua.LString(m.whole())
+		return m.NewString(m.whole())
 	case i >= len(m.captures):
 		m.Fail("invalid capture index")
 	case m.captures[i].end == stillOpen:
 		m.Fail("unfinished capture")
 	case m.captures[i].end == positionOnly:
-		return lua.LNumber(m.captures[i].start + 1)
+		return lua.Int(m.captures[i].start + 1)
 	}
-	return lua.LString(m.subject[m.captures[i].start:m.captures[i].end])
+	return m.NewString(m.subject[m.captures[i].start:m.captures[i].end])
 }
 
-func (m *matcher) values(atLeast int) []lua.LValue {
-	values := make([]lua.LValue, max(atLeast, len(m.captures)))
-	for i := range values {
-		values[i] = m.value(i)
+// push returns the captures, or at least some, as results.
+func (m *matcher) push(atLeast int) int {
+	count := max(atLeast, len(m.captures))
+	for i := range count {
+		m.Push(m.value(i))
 	}
-	return values
+	return count
 }
 
 // match reports whether the rest of the pattern matches at an offset, and if so sets the end.
@@ -207,10 +206,8 @@ func (m *matcher) repeated(at, i int) int {
 	if i < 0 || i >= len(m.captures) || m.captures[i].end == stillOpen {
 		m.Fail("invalid capture index")
 	}
-	if s, ok := m.value(i).(lua.LString); ok {
-		if m.SpendBytes(len(s)); strings.HasPrefix(m.subject[at:], string(s)) {
-			return at + len(s)
-		}
+	if s, ok := m.value(i).Text(); ok && strings.HasPrefix(m.subject[at:], s) {
+		return at + len(s)
 	}
 	return -1
 }
@@ -282,7 +279,7 @@ func inClass(b, name byte) (in bool) {
 	case 'p':
 		in = ' ' < b && b < 0x7f && !isLetter(b) && !isDigit(b)
 	case 's':
-		in = strings.IndexByte(lua51.Spaces, b) >= 0
+		in = strings.IndexByte(lua.Spaces, b) >= 0
 	case 'u':
 		in = b-'A' < 26
 	case 'w':

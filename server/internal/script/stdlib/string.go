@@ -4,9 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/sellby-dev/sellby/server/internal/script/lua51"
+	"github.com/sellby-dev/sellby/server/internal/lua"
 )
 
 func stringFunctions() functions {
@@ -19,19 +17,6 @@ func stringFunctions() functions {
 		"dump":  func(c call) int { c.Fail("unable to dump given function"); return 0 },
 	}
 }
-
-// An output is a string being built, within the limit.
-type output struct {
-	call
-	text strings.Builder
-}
-
-func (o *output) add(s string) {
-	o.Grow(o.text.Len(), len(s))
-	o.text.WriteString(s)
-}
-
-func (o *output) push() int { return o.Return(lua.LString(o.text.String())) }
 
 // fromStart turns a position that counts from the end, if negative, into one that counts from 1.
 func fromStart(position int, s string) int {
@@ -50,12 +35,12 @@ func slice(s string, first, last int) string {
 }
 
 func substring(c call) int {
-	return c.Return(lua.LString(slice(c.Text(1), c.Int(2), c.IntOr(3, -1))))
+	return c.Return(c.NewString(slice(c.Text(1), c.Int(2), c.IntOr(3, -1))))
 }
 
 func bytesOf(c call) int {
 	s := slice(c.Text(1), c.IntOr(2, 1), c.IntOr(3, c.IntOr(2, 1)))
-	if len(s)+c.Top() > lua51.MaxValues {
+	if len(s)+c.Top() > lua.MaxValues {
 		c.Fail("stack overflow (string slice too long)")
 	}
 	for i := range len(s) {
@@ -76,9 +61,10 @@ func fromBytes(c call) int {
 func repeat(c call) int {
 	s, n := c.Text(1), max(0, c.Int(2))
 	if s != "" {
-		c.Grow(0, len(s)*min(n, lua51.MaxString/len(s)+1))
+		c.CheckLength(len(s) * min(n, lua.MaxString/len(s)+1))
+		c.Allocate(len(s) * n)
 	}
-	return c.Return(lua.LString(strings.Repeat(s, n)))
+	return c.Return(lua.String(strings.Repeat(s, n)))
 }
 
 func reverse(c call) int {
@@ -88,7 +74,7 @@ func reverse(c call) int {
 }
 
 // changeCase flips the letters of the ASCII alphabet that starts at first.
-func changeCase(first byte) lua51.Function {
+func changeCase(first byte) lua.Native {
 	return func(c call) int {
 		b := []byte(c.Text(1))
 		for i := range b {
@@ -104,82 +90,85 @@ func changeCase(first byte) lua51.Function {
 func search(c call, positions bool) int {
 	subject, pattern := c.Text(1), c.Text(2)
 	start := min(max(0, fromStart(c.IntOr(3, 1), subject)-1), len(subject))
-	if positions && (lua.LVAsBool(c.Arg(4)) || !strings.ContainsAny(pattern, "^$*+?.([%-")) {
-		c.SpendBytes(len(subject))
+	if positions && (c.Arg(4).IsTrue() || !strings.ContainsAny(pattern, "^$*+?.([%-")) {
+		c.SpendBytes(len(subject) - start + len(pattern))
 		if i := strings.Index(subject[start:], pattern); i >= 0 {
 			return integer(c, start+i+1) + integer(c, start+i+len(pattern))
 		}
-		return c.Return(lua.LNil)
+		return c.Return(lua.Nil)
 	}
 	m := newMatcher(c, subject, pattern, true)
 	switch {
 	case !m.find(start):
-		return c.Return(lua.LNil)
+		return c.Return(lua.Nil)
 	case positions:
-		return integer(c, m.start+1) + integer(c, m.end) + c.Return(m.values(0)...)
+		return integer(c, m.start+1) + integer(c, m.end) + m.push(0)
 	}
-	return c.Return(m.values(1)...)
+	return m.push(1)
 }
 
 func gmatch(c call) int {
 	m, start := newMatcher(c, c.Text(1), c.Text(2), false), 0
-	return c.Return(c.Function(func(c call) int {
+	return c.Return(lua.NewFunction(func(c call) int {
 		if m.call = c; !m.find(start) {
 			return 0
 		}
 		start = max(m.end, m.start+1)
-		return c.Return(m.values(1)...)
-	}))
+		return m.push(1)
+	}, c.Arg(1), c.Arg(2)))
 }
 
 func gsub(c call) int {
-	m, kind := newMatcher(c, c.Text(1), c.Text(2), true), c.Arg(3).Type()
+	m, kind := newMatcher(c, c.Text(1), c.Text(2), true), c.Arg(3).Kind()
 	limit := c.IntOr(4, len(m.subject)+1)
-	c.Require(kind == lua.LTFunction || kind == lua.LTTable || lua.LVCanConvToString(c.Arg(3)), 3, "string/function/table expected")
-	out, copied, count := output{call: c}, 0, 0
-	out.text.Grow(min(len(m.subject), 1<<10))
-	template, _ := lua51.ToString(c.Arg(3))
+	c.Require(kind == lua.FunctionKind || kind == lua.TableKind || c.Arg(3).IsText(), 3, "string/function/table expected")
+	out, copied, count := c.NewBuffer(), 0, 0
+	template, _ := lua.ToString(c.Arg(3))
 	for start := 0; count < limit && (count == 0 || !m.anchored) && m.find(start); count++ {
-		out.add(m.subject[copied:m.start])
+		out.Add(m.subject[copied:m.start])
 		switch kind {
-		case lua.LTFunction:
-			out.replace(m, c.Invoke(c.Arg(3), m.values(1)...))
-		case lua.LTTable:
-			out.replace(m, c.Index(c.Arg(3), m.value(0)))
+		case lua.FunctionKind:
+			arguments := c.Top()
+			m.push(1)
+			m.replace(out, c.Invoke(c.Arg(3), c.From(arguments+1)...))
+			c.SetTop(arguments)
+		case lua.TableKind:
+			m.replace(out, c.Index(c.Arg(3), m.value(0)))
 		default:
-			out.expand(m, template)
+			m.expand(out, template)
 		}
 		copied, start = m.end, max(m.end, m.start+1)
 	}
-	out.add(m.subject[copied:])
-	return out.push() + integer(c, count)
+	out.Add(m.subject[copied:])
+	return c.Return(out.Finish()) + integer(c, count)
 }
 
-func (o *output) replace(m *matcher, v lua.LValue) {
-	s, ok := lua51.ToString(v)
-	if lua.LVIsFalse(v) {
+func (m *matcher) replace(out lua.Buffer, v lua.Value) {
+	s, ok := lua.ToString(v)
+	if !v.IsTrue() {
 		s = m.whole()
 	} else if !ok {
-		o.Fail("invalid replacement value (a %s)", v.Type())
+		m.Fail("invalid replacement value (a %s)", v.Kind())
 	}
-	o.add(s)
+	out.Add(s)
 }
 
-func (o *output) expand(m *matcher, template string) {
+func (m *matcher) expand(out lua.Buffer, template string) {
 	for {
 		literal, rest, escaped := strings.Cut(template, "%")
-		switch o.add(literal); {
+		out.Add(literal)
+		switch {
 		case !escaped:
 			return
 		case rest == "":
-			o.add("\x00")
+			out.Add("\x00")
 			return
 		case rest[0] == '0':
-			o.add(m.whole())
+			out.Add(m.whole())
 		case isDigit(rest[0]):
-			o.replace(m, m.value(int(rest[0]-'1')))
+			m.replace(out, m.value(int(rest[0]-'1')))
 		default:
-			o.add(rest[:1])
+			out.Add(rest[:1])
 		}
 		template = rest[1:]
 	}

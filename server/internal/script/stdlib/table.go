@@ -3,9 +3,7 @@ package stdlib
 import (
 	"iter"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/sellby-dev/sellby/server/internal/script/lua51"
+	"github.com/sellby-dev/sellby/server/internal/lua"
 )
 
 func tableFunctions() functions {
@@ -20,17 +18,18 @@ func tableFunctions() functions {
 
 func concat(c call) int {
 	separator, t := c.TextOr(2, ""), c.Table(1)
-	out := output{call: c}
+	out := c.NewBuffer()
 	for i, last := c.IntOr(3, 1), c.IntOr(4, t.Len()); i <= last; i++ {
-		s, ok := lua51.ToString(t.At(i))
-		if !ok {
-			c.Fail("invalid value (%s) at index %d in table for 'concat'", t.At(i).Type(), i)
+		v := t.At(i)
+		if !v.IsText() {
+			c.Fail("invalid value (%s) at index %d in table for 'concat'", v.Kind(), i)
 		}
-		if out.add(s); i < last {
-			out.add(separator)
+		out.AddText(v)
+		if i < last {
+			out.Add(separator)
 		}
 	}
-	return out.push()
+	return c.Return(out.Finish())
 }
 
 func insert(c call) int {
@@ -39,14 +38,15 @@ func insert(c call) int {
 	if c.Top() != 2 && c.Top() != 3 {
 		c.Fail("wrong number of arguments to 'insert'")
 	}
-	if c.Writable(t); c.Top() == 3 {
+	c.Writable(t)
+	if c.Top() == 3 {
 		for to := c.Int(2); at > to; at-- {
 			c.Spend(1)
-			t.SetAt(at, t.At(at-1))
+			c.SetAt(t, at, t.At(at-1))
 		}
 		at = c.Int(2)
 	}
-	t.SetAt(at, c.Arg(c.Top()))
+	c.SetAt(t, at, c.Arg(c.Top()))
 	return 0
 }
 
@@ -62,35 +62,36 @@ func remove(c call) int {
 	for ; at < last; at++ {
 		t.SetAt(at, t.At(at+1))
 	}
-	t.SetAt(last, lua.LNil)
+	t.SetAt(last, lua.Nil)
 	return 1
 }
 
 func maxN(c call) int {
-	var greatest lua.LNumber
+	var greatest float64
+	c.Spend(c.Table(1).Capacity())
 	for key := range c.Table(1).All() {
-		c.Spend(1)
-		if n, ok := key.(lua.LNumber); ok {
+		if n, ok := key.Number(); ok {
 			greatest = max(greatest, n)
 		}
 	}
-	return c.Return(greatest)
+	return c.ReturnNumber(greatest)
 }
 
-func elements(t *lua51.Table) iter.Seq2[lua.LValue, lua.LValue] {
-	return func(yield func(key, v lua.LValue) bool) {
+func elements(t *lua.Table) iter.Seq2[lua.Value, lua.Value] {
+	return func(yield func(key, v lua.Value) bool) {
 		for i := range t.Len() {
-			if !yield(lua.LNumber(i+1), t.At(i+1)) {
+			if !yield(lua.Int(i+1), t.At(i+1)) {
 				return
 			}
 		}
 	}
 }
 
-func forEach(c call, entries iter.Seq2[lua.LValue, lua.LValue]) int {
+func forEach(c call, entries iter.Seq2[lua.Value, lua.Value]) int {
 	f := c.Callback(2)
+	c.Spend(c.Table(1).Capacity())
 	for key, v := range entries {
-		if result := c.Invoke(f, key, v); result != lua.LNil {
+		if result := c.Invoke(f, key, v); !result.IsNil() {
 			return c.Return(result)
 		}
 	}
@@ -101,36 +102,37 @@ func forEach(c call, entries iter.Seq2[lua.LValue, lua.LValue]) int {
 // Lua's, so elements that compare equal end in the order that they do in Redis.
 type sorter struct {
 	call
-	t     *lua51.Table
-	order *lua.LFunction // or nil
+	t     *lua.Table
+	order lua.Value // or nil
 }
 
 func sortTable(c call) int {
 	s := sorter{call: c, t: c.Table(1)}
-	if c.Arg(2) != lua.LNil {
+	if !c.Arg(2).IsNil() {
 		s.order = c.Callback(2)
 	}
 	s.sort(1, s.t.Len())
 	return 0
 }
 
-func (s sorter) at(i int) lua.LValue { return s.t.At(i) }
+func (s *sorter) at(i int) lua.Value { return s.t.At(i) }
 
-func (s sorter) less(a, b lua.LValue) bool {
-	if s.Spend(4); s.order == nil {
-		return s.L.LessThan(a, b)
+func (s *sorter) less(a, b lua.Value) bool {
+	s.Spend(4)
+	if s.order.IsNil() {
+		return s.Less(a, b)
 	}
-	return lua.LVAsBool(s.Invoke(s.order, a, b))
+	return s.Invoke(s.order, a, b).IsTrue()
 }
 
-func (s sorter) swap(i, j int) {
+func (s *sorter) swap(i, j int) {
 	a, b := s.at(i), s.at(j)
 	s.t.SetAt(i, b)
 	s.t.SetAt(j, a)
 }
 
 // arrange puts two elements in order, and reports whether they were not.
-func (s sorter) arrange(i, j int) bool {
+func (s *sorter) arrange(i, j int) bool {
 	reversed := s.less(s.at(j), s.at(i))
 	if reversed {
 		s.swap(i, j)
@@ -138,7 +140,7 @@ func (s sorter) arrange(i, j int) bool {
 	return reversed
 }
 
-func (s sorter) sort(low, high int) {
+func (s *sorter) sort(low, high int) {
 	for low < high {
 		middle := (low + high) / 2
 		if s.arrange(low, high); middle > low && !s.arrange(low, middle) {
@@ -158,7 +160,7 @@ func (s sorter) sort(low, high int) {
 }
 
 // partition returns where the middle element belongs, given that the ends are on their sides of it.
-func (s sorter) partition(low, middle, high int) int {
+func (s *sorter) partition(low, middle, high int) int {
 	pivot := s.at(middle)
 	s.swap(middle, high-1)
 	for up, down := low+1, high-2; ; up, down = up+1, down-1 {
@@ -176,7 +178,7 @@ func (s sorter) partition(low, middle, high int) int {
 	}
 }
 
-func (s sorter) within(bounds bool) {
+func (s *sorter) within(bounds bool) {
 	if !bounds {
 		s.Fail("invalid order function for sorting")
 	}

@@ -1,12 +1,10 @@
-package lua51
+package lua
 
 import (
 	"errors"
 	"math"
 	"strconv"
 	"strings"
-
-	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sellby-dev/sellby/engine/number"
 )
@@ -18,26 +16,21 @@ const Spaces = " \t\n\v\f\r"
 const Precision = 14
 
 // ToString converts a string or a number.
-func ToString(v lua.LValue) (string, bool) {
-	switch v := v.(type) {
-	case lua.LString:
-		return string(v), true
-	case lua.LNumber:
-		return FormatNumber(float64(v), Precision), true
+func ToString(v Value) (string, bool) {
+	if v.isNumber() {
+		return v.String(), true
 	}
-	return "", false
+	return v.Text()
 }
 
 // ToNumber converts a number, or a string that holds one.
-func ToNumber(v lua.LValue) (float64, bool) {
-	switch v := v.(type) {
-	case lua.LNumber:
-		return float64(v), true
-	case lua.LString:
-		s, _, _ := strings.Cut(string(v), "\x00")
-		return ParseNumber(strings.Trim(s, Spaces))
+func (vm *VM) ToNumber(v Value) (float64, bool) {
+	if !v.isString() {
+		return v.Number()
 	}
-	return 0, false
+	vm.Spend(v.length())
+	s, _, _ := strings.Cut(v.text(), "\x00")
+	return ParseNumber(strings.Trim(s, Spaces))
 }
 
 // FormatNumber writes a number as C's %g does with a precision.

@@ -1,18 +1,15 @@
-package lua51
+package lua
 
 import (
 	"hash/maphash"
-	"math"
 	"math/bits"
 	"slices"
-
-	lua "github.com/yuin/gopher-lua"
 )
 
 // A slot is an entry of the hash part. Keys with the same home are chained from
 // it through other slots. A key stays when its value becomes nil.
 type slot struct {
-	key, value lua.LValue // the key is Go's nil in an unused slot
+	key, value Value // the key is nil in an unused slot
 	next       int
 }
 
@@ -20,74 +17,87 @@ const noSlot = -1
 
 var identitySeed = maphash.MakeSeed()
 
-func (t *Table) homeOfString(s string) int {
-	hash := uint32(len(s))
-	for i := len(s) - 1; i >= 0; i-- {
-		hash ^= hash<<5 + hash>>2 + uint32(s[i])
+func (t *Table) home(key Value) int {
+	mask := len(t.slots) - 1
+	switch key.Kind() {
+	case StringKind:
+		return key.hash() & mask
+	case NumberKind:
+		if key.number() == 0 {
+			return 0
+		}
+		return int((uint32(key.bits) + uint32(key.bits>>32)) % uint32(mask|1))
+	case NilKind, BooleanKind:
+		return int(flag(key.IsTrue())) & mask
 	}
-	return int(hash & uint32(len(t.slots)-1))
+	return int(maphash.Comparable(identitySeed, key.pointer)) & mask
 }
 
-func (t *Table) home(key lua.LValue) int {
-	mask := uint32(len(t.slots) - 1)
-	switch k := key.(type) {
-	case lua.LString:
-		return t.homeOfString(string(k))
-	case lua.LNumber:
-		if halves := math.Float64bits(float64(k)); k != 0 {
-			return int((uint32(halves) + uint32(halves>>32)) % (mask | 1))
+// identical returns the place of a string's value, if it has one and the key is at the same address.
+// That is the usual case for a name in the source, and is small enough to be inlined.
+func (t *Table) identical(name Value) *Value {
+	for i := name.hash() & (len(t.slots) - 1); uint(i) < uint(len(t.slots)); {
+		s := &t.slots[i]
+		if s.key == name && s.value != (Value{}) {
+			return &s.value
 		}
-	case lua.LBool:
-		if k {
-			return int(1 & mask)
-		}
-	default:
-		return int(uint32(maphash.Comparable(identitySeed, key)) & mask)
+		i = s.next
 	}
-	return 0
+	return nil
 }
 
-func (t *Table) find(key lua.LValue) int {
+func (t *Table) find(key Value) int {
 	if len(t.slots) == 0 {
 		return noSlot
 	}
-	i := t.home(key)
-	for i != noSlot && t.slots[i].key != key {
-		i = t.slots[i].next
+	if key.isString() {
+		for i := key.hash() & (len(t.slots) - 1); i != noSlot; i = t.slots[i].next {
+			other := t.slots[i].key
+			if other == key || other.bits == key.bits && !other.isNumber() && other.text() == key.text() {
+				return i
+			}
+		}
+		return noSlot
 	}
-	return i
+	for i := t.home(key); i != noSlot; i = t.slots[i].next {
+		other := t.slots[i].key
+		if other.pointer == key.pointer && other.Equal(key) && !key.IsNil() {
+			return i
+		}
+	}
+	return noSlot
 }
 
 // insert adds a key, unless that needs a slot and there is none.
-func (t *Table) insert(key, v lua.LValue) bool {
+func (t *Table) insert(key, v Value) bool {
 	if len(t.slots) == 0 {
 		return false
 	}
 	home := t.home(key)
 	occupant := t.slots[home]
-	if occupant.value == lua.LNil {
+	if occupant.value.IsNil() {
 		t.slots[home] = slot{key, v, occupant.next}
 		return true
 	}
-	for t.free--; t.free >= 0 && t.slots[t.free].key != nil; {
+	for t.free--; t.free >= 0 && !t.slots[t.free].key.IsNil(); {
 		t.free--
 	}
 	if t.free < 0 {
 		return false
 	}
 	if before := t.home(occupant.key); before == home {
-		t.slots[t.free], t.slots[home].next = slot{key, v, occupant.next}, t.free
+		t.slots[t.free], t.slots[home].next = slot{key, v, occupant.next}, int(t.free)
 	} else { // the occupant is a guest, and makes way
 		for t.slots[before].next != home {
 			before = t.slots[before].next
 		}
-		t.slots[t.free], t.slots[before].next, t.slots[home] = occupant, t.free, slot{key, v, noSlot}
+		t.slots[t.free], t.slots[before].next, t.slots[home] = occupant, int(t.free), slot{key, v, noSlot}
 	}
 	return true
 }
 
 // rehash makes room for a new key. The array becomes the largest power of two that is more than half used.
-func (t *Table) rehash(newKey lua.LValue) {
+func (t *Table) rehash(newKey Value) {
 	var integers [32]int // by the power of two that first holds them
 	entries := 0
 	note := func(i int) {
@@ -95,15 +105,15 @@ func (t *Table) rehash(newKey lua.LValue) {
 			integers[bits.Len(uint(i-1))]++
 		}
 	}
-	note(position(newKey))
+	note(arrayIndex(newKey))
 	for i, v := range t.array {
-		if v != lua.LNil {
+		if !v.IsNil() {
 			note(i + 1)
 		}
 	}
 	for _, s := range t.slots {
-		if s.value != lua.LNil {
-			note(position(s.key))
+		if !s.value.IsNil() {
+			note(arrayIndex(s.key))
 		}
 	}
 	size, elements := 0, 0
@@ -120,11 +130,9 @@ const smallPart = 4
 
 func (t *Table) growArray(size int) {
 	if size > cap(t.array) {
-		t.array = append(make([]lua.LValue, 0, max(size, smallPart)), t.array...)
+		t.array = append(make([]Value, 0, max(size, smallPart)), t.array...)
 	}
-	for len(t.array) < size {
-		t.array = append(t.array, lua.LNil)
-	}
+	t.array = t.array[:max(size, len(t.array))] // what is past the length is always nil
 }
 
 // emptySlots replaces the hash part with an empty one that has room for some entries.
@@ -140,9 +148,9 @@ func (t *Table) emptySlots(entries int) {
 		t.slots = make([]slot, size, max(size, smallPart))
 	}
 	for i := range t.slots {
-		t.slots[i] = slot{nil, lua.LNil, noSlot}
+		t.slots[i] = slot{next: noSlot}
 	}
-	t.free = len(t.slots)
+	t.free = int32(len(t.slots))
 }
 
 func (t *Table) resize(elements, entries int) {
@@ -156,12 +164,12 @@ func (t *Table) resize(elements, entries int) {
 	}
 	t.emptySlots(entries)
 	for i, v := range cutOff {
-		if v != lua.LNil {
+		if !v.IsNil() {
 			t.SetAt(elements+i+1, v)
 		}
 	}
 	for _, s := range slices.Backward(oldSlots) {
-		if s.value != lua.LNil {
+		if !s.value.IsNil() {
 			t.Set(s.key, s.value)
 		}
 	}

@@ -1,4 +1,4 @@
-package lua51
+package lua
 
 import (
 	"math"
@@ -60,6 +60,9 @@ func (a wide) exp() (series wide, twos int) {
 
 // wideLog takes one step of Newton's from the rough logarithm.
 func wideLog(x float64) wide {
+	if x < 0x1p-1000 { // package math is wrong for the numbers that have fewer bits
+		return wideLog(x * 0x1p100).plus(ln2.times(wide{-100, 0}))
+	}
 	rough := math.Log(x)
 	inverse, twos := wide{-rough, 0}.exp()
 	return inverse.times(wide{math.Ldexp(x, twos), 0}).plus(wide{-1, 0}).plus(wide{rough, 0})
@@ -79,7 +82,7 @@ func Exp(x float64) float64 {
 
 // Log is C's log.
 func Log(x float64) float64 {
-	if x < 0 || !ordinary(x) {
+	if !(0 < x && x <= math.MaxFloat64) {
 		return math.Log(x)
 	}
 	return wideLog(x).high
@@ -89,7 +92,7 @@ var ln10 = sync.OnceValue(func() wide { return wideLog(10) })
 
 // Log10 is C's log10.
 func Log10(x float64) float64 {
-	if x < 0 || !ordinary(x) {
+	if !(0 < x && x <= math.MaxFloat64) {
 		return math.Log10(x)
 	}
 	return wideLog(x).over(ln10()).high
@@ -97,6 +100,11 @@ func Log10(x float64) float64 {
 
 // Pow is C's pow.
 func Pow(x, y float64) float64 {
+	if y == 2 {
+		return x * x
+	} else if y == 0.5 && x > 0 {
+		return math.Sqrt(x)
+	}
 	rough := math.Pow(x, y)
 	isExact := y == math.Trunc(y) && (x == 2 || y >= 0 && x == math.Trunc(x) && math.Abs(rough) < 1<<53)
 	if isExact || !ordinary(x) || !ordinary(y) || !ordinary(rough) {

@@ -1,0 +1,83 @@
+package lua
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Buffer builds a string within the limits. All of a machine's share their
+// memory, so a buffer must be finished before one that is older is used again.
+type Buffer struct {
+	vm    *VM
+	start int
+}
+
+// NewBuffer returns an empty buffer.
+func (vm *VM) NewBuffer() Buffer { return Buffer{vm, len(vm.text)} }
+
+// Bytes lends the contents.
+func (b Buffer) Bytes() []byte { return b.vm.text[b.start:] }
+
+// Grow makes room for more bytes.
+func (b Buffer) Grow(more int) {
+	vm := b.vm
+	size := len(vm.text) - b.start
+	vm.CheckLength(size + more)
+	if more > cap(vm.text)-len(vm.text) {
+		room := max(more, min(len(vm.text), MaxString-size))
+		vm.Allocate(room)
+		vm.text = slices.Grow(vm.text, room)
+	}
+	vm.Spend(1 + more/bytesPerStep)
+}
+
+// Add appends a string.
+func (b Buffer) Add(s string) {
+	b.Grow(len(s))
+	b.vm.text = append(b.vm.text, s...)
+}
+
+// AddBytes appends bytes.
+func (b Buffer) AddBytes(p ...byte) {
+	b.Grow(len(p))
+	b.vm.text = append(b.vm.text, p...)
+}
+
+// AddNumber appends a number with some significant digits.
+func (b Buffer) AddNumber(n float64, precision int) {
+	var digits [32]byte
+	b.AddBytes(AppendNumber(digits[:0], n, precision)...)
+}
+
+// AddText appends a string or a number.
+func (b Buffer) AddText(v Value) {
+	if v.isNumber() {
+		b.AddNumber(v.number(), Precision)
+	} else {
+		b.Add(v.text())
+	}
+}
+
+// Finish returns the string, and ends the use of the buffer.
+func (b Buffer) Finish() Value {
+	text := b.Bytes()
+	b.vm.text = b.vm.text[:b.start]
+	b.vm.Allocate(len(text))
+	return String(string(text))
+}
+
+// CheckLength raises an error if a string cannot be that long.
+func (vm *VM) CheckLength(n int) {
+	if n > MaxString {
+		vm.Throw(String("not enough memory: a string may have 512 MB"))
+	}
+}
+
+// NewString returns a copy of s as a value. A part of a string must be copied, or it would keep the whole alive uncounted.
+func (vm *VM) NewString(s string) Value {
+	if len(s) == 1 {
+		return String(string([]byte{s[0]})) // which Go does not allocate
+	}
+	vm.Allocate(len(s))
+	return String(strings.Clone(s))
+}

@@ -1,0 +1,210 @@
+package lua
+
+import (
+	"iter"
+	"math"
+)
+
+// A Table is a table of Lua. It keeps each entry where Lua 5.1 would, in an
+// array or in a hash part, because scripts can tell: by the order of pairs and
+// of JSON's keys, and by the length of a list with holes.
+//
+// Its methods know nothing of metamethods or of ReadOnly. The zero Table is empty.
+type Table struct {
+	Meta     *Table
+	ReadOnly bool
+
+	mark  mark
+	free  int32 // no slot from this one on is unused
+	array []Value
+	slots []slot // none, or a power of two
+}
+
+// NewTable returns a table with room for some elements and some other entries.
+func (vm *VM) NewTable(elements, entries int) *Table {
+	vm.Allocate(tableSize + elements*valueSize + entries*slotSize)
+	t := new(Table)
+	if elements > 0 {
+		t.array = make([]Value, elements)
+	}
+	if entries > 0 {
+		t.emptySlots(entries)
+	}
+	return t
+}
+
+func (t *Table) size() int { return tableSize + cap(t.array)*valueSize + cap(t.slots)*slotSize }
+
+// Reset makes the table a list of n nils, in its old memory if that is about the right size.
+func (t *Table) Reset(n int) {
+	const spare = 64
+	if cap(t.array) > n+spare {
+		t.array = nil
+	}
+	clear(t.array)
+	*t = Table{array: t.array[:0]}
+	t.growArray(n)
+}
+
+// arrayIndex returns the integer that a key is, or 0 if it could not be in an array.
+func arrayIndex(key Value) int {
+	if n := key.number(); key.isNumber() && 1 <= n && n <= math.MaxInt32 && float64(int(n)) == n {
+		return int(n)
+	}
+	return 0
+}
+
+// element returns the place of a key's value, if that is in the array.
+func (t *Table) element(key Value) *Value {
+	i := int(key.number())
+	if key.isNumber() && uint(i-1) < uint(len(t.array)) && float64(i) == key.number() {
+		return &t.array[i-1]
+	}
+	return nil
+}
+
+// Get returns the value of a key.
+func (t *Table) Get(key Value) Value {
+	if v := t.element(key); v != nil {
+		return *v
+	}
+	if i := t.find(key); i != noSlot {
+		return t.slots[i].value
+	}
+	return Nil
+}
+
+// At returns the value of an integer.
+func (t *Table) At(i int) Value {
+	if 0 < i && i <= len(t.array) {
+		return t.array[i-1]
+	} else if len(t.slots) == 0 {
+		return Nil
+	}
+	return t.Get(Int(i))
+}
+
+// Field returns the value of a string. The table may be nil.
+func (t *Table) Field(name string) Value {
+	if t == nil || len(t.slots) == 0 {
+		return Nil
+	}
+	return t.Get(String(name))
+}
+
+// Set gives a value to a key that is neither nil nor NaN.
+func (t *Table) Set(key, v Value) {
+	if place := t.element(key); place != nil {
+		*place = v
+	} else if i := t.find(key); i != noSlot {
+		t.slots[i].value = v
+	} else if !t.insert(key, v) {
+		t.rehash(key)
+		t.Set(key, v)
+	}
+}
+
+// SetAt gives a value to an integer.
+func (t *Table) SetAt(i int, v Value) {
+	if 0 < i && i <= len(t.array) {
+		t.array[i-1] = v
+	} else {
+		t.Set(Int(i), v)
+	}
+}
+
+// SetField gives a value to a string.
+func (t *Table) SetField(name string, v Value) { t.Set(String(name), v) }
+
+// Len returns an index that has a value, or 0, such that the next has none.
+func (t *Table) Len() int {
+	present, absent := 0, len(t.array)
+	if absent == 0 || !t.array[absent-1].IsNil() {
+		for present, absent = absent, absent+1; !t.At(absent).IsNil() && absent <= math.MaxInt32/2; {
+			present, absent = absent, 2*absent
+		}
+	}
+	for absent-present > 1 {
+		if middle := (present + absent) / 2; t.At(middle).IsNil() {
+			absent = middle
+		} else {
+			present = middle
+		}
+	}
+	return present
+}
+
+// from returns the first entry at or after a place, which counts through the array and then the slots.
+func (t *Table) from(place int) (key, v Value, next int) {
+	for ; place < len(t.array); place++ {
+		if v = t.array[place]; !v.IsNil() {
+			return Int(place + 1), v, place + 1
+		}
+	}
+	for ; place < len(t.array)+len(t.slots); place++ {
+		if s := t.slots[place-len(t.array)]; !s.value.IsNil() {
+			return s.key, s.value, place + 1
+		}
+	}
+	return Nil, Nil, place
+}
+
+// All iterates over the entries.
+func (t *Table) All() iter.Seq2[Value, Value] {
+	return func(yield func(key, v Value) bool) {
+		for key, v, place := t.from(0); !key.IsNil() && yield(key, v); {
+			key, v, place = t.from(place)
+		}
+	}
+}
+
+// entryAfter returns the entry after a key of t, or the first after nil.
+func (vm *VM) entryAfter(t *Table, key Value) (next, v Value) {
+	place := arrayIndex(key)
+	if !key.IsNil() && (place == 0 || place > len(t.array)) {
+		i := t.find(key)
+		if i == noSlot {
+			vm.Throw(String("invalid key to 'next'"))
+		}
+		place = len(t.array) + i + 1
+	}
+	next, v, end := t.from(place)
+	vm.SpendOn(key)
+	vm.Spend(end - place)
+	return next, v
+}
+
+// Set is [Table.Set] for a script, which may be refused.
+func (vm *VM) Set(t *Table, key, v Value) {
+	vm.Writable(t)
+	if key.isNumber() && math.IsNaN(key.number()) {
+		vm.failHere("table index is NaN")
+	} else if key.IsNil() {
+		vm.failHere("table index is nil")
+	}
+	vm.SpendOn(key)
+	size, free := t.size(), t.free
+	t.Set(key, v)
+	if t.size() != size || t.free > free { // it has been rebuilt
+		vm.Allocate(t.size())
+	}
+}
+
+// SetAt is [VM.Set] for an integer.
+func (vm *VM) SetAt(t *Table, i int, v Value) {
+	if 0 < i && i <= len(t.array) && !t.ReadOnly {
+		t.array[i-1] = v
+	} else {
+		vm.Set(t, Int(i), v)
+	}
+}
+
+// Capacity returns the number of places that going through all entries has to look at.
+func (t *Table) Capacity() int { return len(t.array) + len(t.slots) }
+
+// Writable raises an error if t is read-only.
+func (vm *VM) Writable(t *Table) {
+	if t.ReadOnly {
+		vm.failHere("Attempt to modify a readonly table")
+	}
+}

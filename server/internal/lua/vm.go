@@ -1,0 +1,130 @@
+// Package lua is Lua 5.1: a parser, a compiler and a register machine, without any library.
+//
+// It is made to run code that cannot be trusted to end. Work is counted, so that
+// the host is asked in time whether to go on. Memory is counted for each machine.
+// Calls between Lua functions and coroutines do not use Go's stack.
+package lua
+
+import (
+	"maps"
+	"slices"
+)
+
+// The limits of a run.
+const (
+	MaxString  = 512 << 20 // bytes in one string
+	MaxValues  = 8000      // arguments and results of one library function
+	maxCalls   = 20_000    // that are nested in one coroutine
+	maxNesting = 200       // of calls from Go, which use its stack, and of syntax
+
+	stepsPerPoll = 1 << 16
+	bytesPerStep = 4
+)
+
+// A VM runs Lua. It is for one goroutine at a time.
+type VM struct {
+	thread // that is running
+	steps  int
+
+	// Globals are the global variables of whatever runs.
+	Globals *Table
+	// Poll is called a few times a millisecond during a run. An error ends the run, and Lua cannot catch it.
+	Poll func() error
+	// MemoryLimit is the number of bytes that a run may hold.
+	MemoryLimit int
+	// Next and NextElement are the iterators of pairs and ipairs, which a for loop runs without a call.
+	Next, NextElement Value
+
+	stringMeta *Table
+	running    *Coroutine // or nil
+	nesting    int
+	stopped    error  // why the run is ending
+	text       []byte // of the buffers in use, the innermost last
+	allowance  int    // bytes that may be allocated until memory is measured again
+	mark       mark
+}
+
+// New returns a machine with empty globals.
+func New() *VM {
+	vm := &VM{Globals: new(Table), Poll: func() error { return nil }, MemoryLimit: 1 << 30, stringMeta: &Table{ReadOnly: true}}
+	vm.Next, vm.NextElement = NewFunction(next), NewFunction(nextElement)
+	return vm
+}
+
+// Spend accounts for work, in steps of about one instruction. It ends the run if that must stop.
+func (vm *VM) Spend(steps int) {
+	vm.steps -= steps
+	if vm.steps < 0 {
+		vm.poll()
+	}
+}
+
+// SpendBytes accounts for reading or writing memory.
+func (vm *VM) SpendBytes(n int) { vm.Spend(n / bytesPerStep) }
+
+func (vm *VM) poll() {
+	vm.steps = stepsPerPoll
+	if err := vm.Poll(); err != nil {
+		vm.stop(err)
+	}
+}
+
+// Run calls f and lets use have its results as arguments.
+func (vm *VM) Run(f *Function, use func(Call), args ...Value) (thrown *Error) {
+	vm.steps = stepsPerPoll
+	defer func() {
+		if cause := recover(); cause != nil {
+			defer vm.reset()
+			thrown = asError(cause)
+			thrown.Source, thrown.Line = vm.innermostLine()
+		}
+	}()
+	vm.Push(f.Value())
+	Call{VM: vm}.Return(args...)
+	vm.call(0, many)
+	use(Call{VM: vm})
+	vm.reset()
+	return nil
+}
+
+// reset drops what a run has left, and keeps the memory that an ordinary one needs.
+func (vm *VM) reset() {
+	const keptValues, keptText = 4 << 10, 64 << 10
+	clear(vm.stack)
+	vm.thread = thread{stack: vm.stack[:0], frames: vm.frames[:0]}
+	if cap(vm.stack) > keptValues {
+		vm.thread = thread{}
+	}
+	if cap(vm.text) > keptText {
+		vm.text = nil
+	}
+	vm.text, vm.nesting, vm.stopped = vm.text[:0], 0, nil
+}
+
+// A Native is a function of Go that Lua can call. It pushes its results and returns their number.
+type Native = func(Call) int
+
+// Natives are the contents of a library.
+type Natives = map[string]Native
+
+// NewFunction makes f a value. Any values that f keeps must be given, so that their memory is counted.
+func NewFunction(f Native, kept ...Value) Value {
+	return (&Function{native: f, upvalues: kept}).Value()
+}
+
+// NewLibrary returns a read-only table of functions.
+func NewLibrary(functions Natives) *Table {
+	t := &Table{ReadOnly: true}
+	t.Add(functions)
+	return t
+}
+
+// Add puts functions into a table.
+func (t *Table) Add(functions Natives) {
+	for _, name := range slices.Sorted(maps.Keys(functions)) {
+		t.SetField(name, NewFunction(functions[name]))
+	}
+}
+
+// SetStringMethods makes the functions of a library the methods of strings.
+func (vm *VM) SetStringMethods(library *Table) { vm.stringMeta.Set(indexEvent, library.Value()) }
