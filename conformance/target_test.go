@@ -105,7 +105,7 @@ func (tg *target) hangUp() {
 func (tg *target) reset() {
 	tg.hangUp()
 	tg.control.pipeline(
-		[]string{"CONFIG", "SET", "notify-keyspace-events", "", "requirepass", ""},
+		[]string{"CONFIG", "SET", "notify-keyspace-events", "", "requirepass", "", "maxmemory", "0"},
 		[]string{"FLUSHALL"}, []string{"SCRIPT", "FLUSH"}, []string{"FUNCTION", "FLUSH"}, []string{"CONFIG", "RESETSTAT"},
 	)
 	if tg.sellby {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math"
+	"slices"
 
 	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 )
@@ -104,6 +105,10 @@ func (op BitFieldOp) apply(old int64) (n int64, ok bool) {
 func (db *DB) BitField(key string, ops ...BitFieldOp) ([]BitFieldResult, error) {
 	ks := db.lock()
 	defer db.unlock()
+	writes := slices.ContainsFunc(ops, func(op BitFieldOp) bool { return op.Action != BitGet })
+	if writes && db.outOfMemory() {
+		return nil, ErrOutOfMemory
+	}
 	b, grown, err := ks.bitFields(key, ops)
 	if err != nil {
 		return nil, err

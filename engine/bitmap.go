@@ -95,6 +95,9 @@ func (db *DB) GetBit(key string, offset int64) (bool, error) {
 func (db *DB) SetBit(key string, offset int64, on bool) (was bool, err error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return false, ErrOutOfMemory
+	}
 	if !validBitOffset(offset) {
 		return false, ErrBitOffset
 	}

@@ -126,6 +126,9 @@ func (b bitmap) xor(other bitmap) { subtle.XORBytes(b, b, other) }
 func (db *DB) BitOp(op BitOperator, to string, keys ...string) (int, error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return 0, ErrOutOfMemory
+	}
 	if err := op.check(len(keys)); err != nil {
 		return 0, err
 	}

@@ -67,7 +67,6 @@ type scratch struct {
 	sightings buffer[sighting]
 	drawn     buffer[dict.Field]
 	positions buffer[Position]
-	list      *list // empty
 	sketch    []byte
 	digits    [20]byte
 }

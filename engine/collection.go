@@ -7,12 +7,40 @@ type collection interface {
 	keyspace.Object
 	clone() collection
 	encoding(*keyspace.Encodings) string // as OBJECT ENCODING names it
-	size() int                           // in bytes, roughly
 }
 
-func collectionOf(it item) collection {
-	c, _ := it.Object().(collection)
-	return c
+// A packable is a collection that the core keeps as bytes while it is small.
+type packable interface {
+	collection
+	keyspace.Packable
+}
+
+func newPackable(tag uint8) keyspace.Packable {
+	switch typeOfTag(tag) {
+	case TypeHash:
+		return new(hash)
+	case TypeList:
+		return new(list)
+	case TypeSet:
+		return new(set)
+	}
+	return new(sortedSet)
+}
+
+// open returns a key's collection until the call ends, or nil for a string.
+func (ks *space) open(it item) collection {
+	if typeOf(it) == TypeString {
+		return nil
+	}
+	return ks.Open(it).(collection)
+}
+
+// view is open for only reading one key of many: the collection holds until the next view.
+func (ks *space) view(it item) collection {
+	if typeOf(it) == TypeString {
+		return nil
+	}
+	return ks.View(it).(collection)
 }
 
 // reading returns a key's collection for a command that only reads, or nil if the key is missing.
@@ -34,17 +62,19 @@ func writing[C collection](ks *space, key string) (c C, it item, err error) {
 	return c, it, err
 }
 
-// creating is writing that makes a missing key, with a zero collection, which the caller must fill.
-func creating[T any, C interface {
-	*T
-	collection
-}](ks *space, key string) (C, item, error) {
+// creating is writing that makes a missing key, with an empty collection, which the caller must fill.
+func creating[C packable](ks *space, key string) (C, item, error) {
 	c, it, err := writing[C](ks, key)
-	if err == nil && c == nil {
-		c = new(T)
-		it = ks.Create(key, "", c)
+	if err == nil && !it.Exists() {
+		c, it = newKey[C](ks, key)
 	}
 	return c, it, err
+}
+
+// newKey makes a missing key, with an empty collection, which the caller must fill.
+func newKey[C packable](ks *space, key string) (c C, it item) {
+	object, it := ks.CreateEmpty(key, c.Tag())
+	return object.(C), it
 }
 
 // changed ends an update in place, which keeps the key's TTL. It announces the
@@ -56,7 +86,7 @@ func (ks *space) changed(it item, event string) {
 
 // dropIfEmpty reports whether it removed the key. Only a stream outlives its last element.
 func (ks *space) dropIfEmpty(it item, cause keyspace.Cause) bool {
-	if t := typeOf(it); t == TypeString || t == TypeStream || it.Object().Len() > 0 {
+	if t := typeOf(it); t == TypeString || t == TypeStream || ks.Open(it).Len() > 0 {
 		return false
 	}
 	ks.Delete(it, cause)

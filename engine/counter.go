@@ -28,6 +28,9 @@ type Decimal string
 func (db *DB) IncrBy(key string, by int64) (int64, error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return 0, ErrOutOfMemory
+	}
 	it, n, err := ks.integer(key)
 	if err != nil {
 		return 0, err
@@ -64,6 +67,9 @@ func (s *scratch) formatInt(n int64) string {
 func (db *DB) IncrByFloat(key string, by Decimal) (Decimal, error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return "", ErrOutOfMemory
+	}
 	it, f, err := ks.decimal(key)
 	if err != nil {
 		return "", err
@@ -117,6 +123,9 @@ type Increment[N int64 | Decimal] struct {
 func (db *DB) IncrEx(key string, step Increment[int64]) (value, added int64, err error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return 0, 0, ErrOutOfMemory
+	}
 	low, high := valueOr(step.Min, math.MinInt64), valueOr(step.Max, math.MaxInt64)
 	d, err := ks.checkIncrement(step.Expiry, low > high)
 	if err != nil {
@@ -150,6 +159,9 @@ func (db *DB) IncrEx(key string, step Increment[int64]) (value, added int64, err
 func (db *DB) IncrExFloat(key string, step Increment[Decimal]) (value, added Decimal, err error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return "", "", ErrOutOfMemory
+	}
 	largest := number.MaxLong()
 	by, byOK := number.ParseLong(string(step.By))
 	low, lowOK := decimalOr(step.Min, number.NewLong().Neg(largest))

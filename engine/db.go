@@ -25,10 +25,12 @@ func (db *DB) Quiet() *DB {
 
 // Atomically runs f with nothing else happening in the engine, and with time standing
 // still. Within f use only the handle that it is given, and [Engine.Now]: any other
-// call waits for f to return. An error does not undo the calls before it.
+// call waits for f to return. An error does not undo the calls before it. Keys are
+// evicted before f and not during it, and none of its writes fails for lack of memory.
 func (db *DB) Atomically(f func(db *DB) error) error {
 	db.lock()
 	defer db.unlock()
+	db.outOfMemory() // f may only read or delete, so it is not refused
 	e := db.engine()
 	now := e.core.Time()
 	outer := e.standstill.Swap(&now)

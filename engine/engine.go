@@ -27,6 +27,11 @@ type Config struct {
 	Start time.Time
 	// Seed fixes every random choice: the same calls with the same seed give the same results.
 	Seed uint64
+	// MaxMemory is the limit of [Memory].Used, in bytes, or 0 for none. It is enforced before each write that could
+	// take more: keys are evicted, and if none can be, the write fails with [ErrOutOfMemory].
+	MaxMemory int
+	// Eviction is how those keys are chosen.
+	Eviction Eviction
 }
 
 // Validate reports a setting that [New] would refuse.
@@ -36,6 +41,10 @@ func (c Config) Validate() error {
 		return fmt.Errorf("unknown sweep %d: want SweepSampled, SweepOrdered, SweepRedis or SweepOff", c.Sweep)
 	case int(c.Rounding) >= len(roundingNames):
 		return fmt.Errorf("unknown rounding %d: want RoundUp or RoundNearest", c.Rounding)
+	case c.MaxMemory < 0:
+		return fmt.Errorf("a MaxMemory of %d: want a number of bytes, or 0 for no limit", c.MaxMemory)
+	case int(c.Eviction) >= len(evictionNames):
+		return fmt.Errorf("unknown eviction %d: want NoEviction, AllKeysLRU or another of the constants", c.Eviction)
 	case !c.Start.IsZero() && !keyspace.ValidTime(c.Start):
 		return ErrTimeOutOfRange
 	}
@@ -61,7 +70,10 @@ func New(config Config) *Engine {
 	if err := config.Validate(); err != nil {
 		panic(err)
 	}
-	core := keyspace.New(keyspace.Config{Sweep: keyspace.Sweep(config.Sweep), Frozen: config.Frozen, Start: config.Start, Seed: config.Seed})
+	core := keyspace.New(keyspace.Config{
+		Sweep: keyspace.Sweep(config.Sweep), Frozen: config.Frozen, Start: config.Start, Seed: config.Seed, NewObject: newPackable,
+	})
+	core.SetLimit(keyspace.LimitOf(config.MaxMemory, keyspace.Eviction(config.Eviction)))
 	e := &Engine{config: config, core: core}
 	for i := range Databases {
 		e.handles[i] = DB(keyspace.NewHandle(e, core, i))

@@ -81,6 +81,9 @@ type GeoStoreOptions struct {
 func (db *DB) GeoSearchStore(to, key string, q GeoQuery, options GeoStoreOptions) (int, error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return 0, ErrOutOfMemory
+	}
 	matches, err := db.searchPlaces(ks, key, &q)
 	if err != nil {
 		return 0, err

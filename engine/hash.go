@@ -1,18 +1,44 @@
 package engine
 
 import (
+	"unsafe"
+
 	"github.com/sellby-dev/sellby/engine/internal/dict"
 	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 )
 
 type hash struct {
 	keyspace.Fields
+	epoch    epoch
 	outgrown bool // what Redis keeps as a listpack
 }
 
-func (*hash) Tag() uint8          { return keyspace.HashTag }
-func (h *hash) clone() collection { return &hash{keyspace.Fields{Dict: h.Clone()}, h.outgrown} }
-func (h *hash) size() int         { return 80 + h.Size() }
+func (*hash) Tag() uint8 { return keyspace.HashTag }
+func (h *hash) clone() collection {
+	return &hash{Fields: keyspace.Fields{Dict: h.Clone()}, outgrown: h.outgrown}
+}
+func (h *hash) Size() int { return int(unsafe.Sizeof(*h)) + h.Dict.Size() }
+func (h *hash) Shrink()   { h.epoch.advanceIf(h.Dict.Shrink()) }
+
+func (h *hash) Pack(dst []byte) ([]byte, bool) {
+	dst, ok := h.Fields.Pack(dst)
+	outgrown := byte(0)
+	if h.outgrown {
+		outgrown = 1
+	}
+	return append(h.epoch.pack(dst), outgrown), ok
+}
+
+func (h *hash) Unpack(packed string) {
+	last := len(packed) - 1
+	h.outgrown = packed[last] == 1
+	h.Fields.Unpack(h.epoch.unpack(packed[:last]))
+}
+
+func (h *hash) Clear() {
+	h.Fields.Clear()
+	h.epoch, h.outgrown = 0, false
+}
 
 func (h *hash) encoding(*keyspace.Encodings) string {
 	switch {
@@ -38,7 +64,7 @@ func (ks *space) liveHash(it item, names ...string) *hash {
 	if !it.Exists() {
 		return nil
 	}
-	h := it.Object().(*hash)
+	h := ks.Open(it).(*hash)
 	ks.ExpireFields(it, &h.Fields, names)
 	return h
 }
@@ -62,7 +88,7 @@ func (ks *space) wholeHash(key string) (*hash, error) {
 		return new(hash), err
 	}
 	ks.ExpireAllFields(it)
-	return it.Object().(*hash), nil
+	return ks.Open(it).(*hash), nil
 }
 
 // PrefetchMembers implements [keyspace.MemberPrefetcher].

@@ -68,12 +68,12 @@ func (db *DB) HScan(key string, cursor uint64, options ScanOptions) (pairs []Pai
 	defer db.unlock()
 	h, err := ks.wholeHash(key)
 	pairs = results(db, &db.scratch().pairs, min(h.Len(), options.count()))
-	next = h.Scan(cursor, options.countIn(h.outgrown), func(f dict.Field) {
+	next = h.Scan(h.epoch.place(cursor), options.countIn(h.outgrown), func(f dict.Field) {
 		if options.matches(h.Name(f)) {
 			pairs = append(pairs, db.pair(h, f))
 		}
 	})
-	return pairs, next, err
+	return pairs, h.epoch.cursor(next), err
 }
 
 // HRandField returns up to count distinct fields at random, or for a negative

@@ -31,6 +31,9 @@ func (db *DB) HSetEx(key string, expiry Expiry, guard Guard, pairs ...Pair) (boo
 func (db *DB) hset(key string, expiry Expiry, guard Guard, pairs []Pair) (added int, ok bool, err error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return 0, false, ErrOutOfMemory
+	}
 	d, err := expiry.fieldDeadline(ks.Now())
 	if err != nil {
 		return 0, false, err
@@ -53,7 +56,7 @@ func (db *DB) hset(key string, expiry Expiry, guard Guard, pairs []Pair) (added 
 		}
 	}
 	if h == nil {
-		h, it = ks.newHash(key)
+		h, it = newKey[*hash](ks, key)
 		h.Reserve(len(pairs), size)
 	}
 
@@ -83,11 +86,6 @@ func (ks *space) announceFieldExpiry(it item, h *hash, pairs []Pair, d deadline)
 		}
 	}
 	ks.fieldsRenewed(it, h, d)
-}
-
-func (ks *space) newHash(key string) (*hash, item) {
-	h := new(hash)
-	return h, ks.Create(key, "", h)
 }
 
 // setField gives a field a value and leaves its deadline alone.
@@ -188,6 +186,9 @@ func (db *DB) HIncrByFloat(key, field string, by Decimal) (sum Decimal, err erro
 func (db *DB) updateField(key, field, event string, update func(old string) (string, error)) error {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return ErrOutOfMemory
+	}
 	h, it, err := ks.writeHash(key, field)
 	if err != nil {
 		return err
@@ -200,7 +201,7 @@ func (db *DB) updateField(key, field, event string, update func(old string) (str
 		return err
 	}
 	if h == nil {
-		h, it = ks.newHash(key)
+		h, it = newKey[*hash](ks, key)
 	}
 	ks.setField(h, field, value)
 	ks.FieldsChanged(it, &h.Fields, event)

@@ -28,6 +28,9 @@ func sketchOf(it item, err error) (hll.Sketch, error) {
 func (db *DB) PFAdd(key string, elements ...string) (changed bool, err error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return false, ErrOutOfMemory
+	}
 	it, err := ks.write(key, TypeString)
 	s, err := sketchOf(it, err)
 	if err != nil {
@@ -123,6 +126,9 @@ func (ks *space) uniteSketches(keys ...string) (*hll.Union, error) {
 func (db *DB) PFMerge(key string, sources ...string) error {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return ErrOutOfMemory
+	}
 	union, err := ks.uniteSketches(append([]string{key}, sources...)...)
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"math"
+	"unsafe"
 
 	"github.com/sellby-dev/sellby/engine/internal/deque"
 	"github.com/sellby-dev/sellby/engine/internal/keyspace"
@@ -36,8 +37,9 @@ func (s Side) choose(left, right string) string {
 
 type list struct{ deque.Deque }
 
-func (*list) Tag() uint8  { return TypeList.tag() }
-func (l *list) size() int { return l.Size() }
+func (*list) Tag() uint8                       { return TypeList.tag() }
+func (l *list) Size() int                      { return int(unsafe.Sizeof(*l)) + l.Deque.Size() }
+func (l *list) Pack(dst []byte) ([]byte, bool) { return l.Deque.Pack(dst, keyspace.MaxPacked) }
 
 func (l *list) clone() collection {
 	c := new(list)

@@ -7,9 +7,6 @@ import (
 	"github.com/sellby-dev/sellby/engine/internal/deque"
 )
 
-// maxSpareList is the size in bytes of the largest emptied list that is kept for reuse.
-const maxSpareList = 16 << 10
-
 // LPush adds elements on the left of a list, one after another, keeping its TTL. It returns the new length.
 func (db *DB) LPush(key string, elements ...string) (int, error) {
 	return db.push(key, Left, true, elements)
@@ -33,12 +30,15 @@ func (db *DB) RPushX(key string, elements ...string) (int, error) {
 func (db *DB) push(key string, side Side, create bool, elements []string) (int, error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return 0, ErrOutOfMemory
+	}
 	l, it, err := writing[*list](ks, key)
 	if err != nil || l == nil && (!create || len(elements) == 0) {
 		return 0, err
 	}
 	if l == nil {
-		l, it = ks.newList(key)
+		l, it = newKey[*list](ks, key)
 	}
 	for _, element := range elements {
 		l.Push(side.end(), element)
@@ -47,14 +47,6 @@ func (db *DB) push(key string, side Side, create bool, elements []string) (int, 
 		ks.changed(it, side.choose("lpush", "rpush"))
 	}
 	return l.Len(), nil
-}
-
-func (ks *space) newList(key string) (l *list, it item) {
-	l, ks.scratch.list = ks.scratch.list, nil
-	if l == nil {
-		l = new(list)
-	}
-	return l, ks.Create(key, "", l)
 }
 
 // LPop removes and returns the leftmost element, or [ErrNotFound]. The key goes with its last element.
@@ -95,10 +87,6 @@ func (db *DB) LMPop(side Side, count int, keys ...string) (from string, elements
 		if count > 0 {
 			ks.changed(it, side.choose("lpop", "rpop"))
 		}
-		// A queue whose consumers keep up is emptied all the time, and its next push need not allocate.
-		if l.Len() == 0 && l.Size() <= maxSpareList {
-			ks.scratch.list = l
-		}
 		return key, elements, nil
 	}
 	return "", nil, ErrNotFound
@@ -109,6 +97,9 @@ func (db *DB) LMPop(side Side, count int, keys ...string) (from string, elements
 func (db *DB) LMove(from, to string, popSide, pushSide Side) (string, error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return "", ErrOutOfMemory
+	}
 	source, sourceItem, err := writing[*list](ks, from)
 	if source == nil {
 		return "", orNotFound(err)
@@ -118,7 +109,7 @@ func (db *DB) LMove(from, to string, popSide, pushSide Side) (string, error) {
 		return "", err
 	}
 	if target == nil {
-		target, targetItem = ks.newList(to)
+		target, targetItem = newKey[*list](ks, to)
 	}
 	element := source.Move(popSide.end(), &target.Deque, pushSide.end())
 	ks.changed(targetItem, pushSide.choose("lpush", "rpush"))
@@ -130,6 +121,9 @@ func (db *DB) LMove(from, to string, popSide, pushSide Side) (string, error) {
 func (db *DB) LSet(key string, position int, element string) error {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return ErrOutOfMemory
+	}
 	l, it, err := writing[*list](ks, key)
 	if l == nil {
 		return cmp.Or(err, error(ErrNoSuchKey))
@@ -148,6 +142,9 @@ func (db *DB) LSet(key string, position int, element string) error {
 func (db *DB) LInsert(key string, side Side, pivot, element string) (int, error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return 0, ErrOutOfMemory
+	}
 	l, it, err := writing[*list](ks, key)
 	if l == nil {
 		return 0, err

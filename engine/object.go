@@ -3,7 +3,6 @@ package engine
 import (
 	"time"
 
-	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 	"github.com/sellby-dev/sellby/engine/number"
 )
 
@@ -11,8 +10,11 @@ import (
 type Object struct {
 	// Encoding is the name of the form that Redis would give the value.
 	Encoding string
-	// Idle is how long ago the key was last used, in whole seconds.
+	// Idle is how long ago the key was last used, in whole seconds. Under an LRM policy, only a change is a use.
 	Idle time.Duration
+	// Frequency grows with the logarithm of the key's uses, from 5, and decays. Only an LFU policy counts it.
+	Frequency    int
+	HasFrequency bool
 }
 
 // Object describes a key without counting as a use of it.
@@ -23,12 +25,13 @@ func (db *DB) Object(key string) (Object, error) {
 	if !it.Exists() {
 		return Object{}, ErrNotFound
 	}
-	return Object{encodingOf(it, ks.Encodings()), ks.Idle(it)}, nil
+	usage := ks.UsageOf(it)
+	return Object{ks.encodingOf(it), usage.Idle, int(usage.Frequency), usage.HasFrequency}, nil
 }
 
-func encodingOf(it item, limits *keyspace.Encodings) string {
-	if c := collectionOf(it); c != nil {
-		return c.encoding(limits)
+func (ks *space) encodingOf(it item) string {
+	if c := ks.view(it); c != nil {
+		return c.encoding(ks.Encodings())
 	}
 	if _, ok := number.ParseInt(it.Value()); ok {
 		return "int"
@@ -37,19 +40,4 @@ func encodingOf(it item, limits *keyspace.Encodings) string {
 		return "embstr"
 	}
 	return "raw"
-}
-
-// MemoryUsage estimates the bytes that a key and its value take.
-func (db *DB) MemoryUsage(key string) (int, error) {
-	ks := db.lock()
-	defer db.unlock()
-	it := ks.Peek(key)
-	if !it.Exists() {
-		return 0, ErrNotFound
-	}
-	size := keyspace.ItemOverhead + len(key) + len(it.Value())
-	if c := collectionOf(it); c != nil {
-		size += c.size()
-	}
-	return size, nil
 }

@@ -54,6 +54,9 @@ func (db *DB) Move(key string, toDB int) (bool, error) {
 func (db *DB) Copy(from, to string, toDB int, replace bool) (bool, error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return false, ErrOutOfMemory
+	}
 	target, err := db.target(toDB, from, to)
 	if err != nil {
 		return false, err
@@ -62,12 +65,13 @@ func (db *DB) Copy(from, to string, toDB int, replace bool) (bool, error) {
 	if !source.Exists() {
 		return false, nil
 	}
+	ks.Use(source)
 	old := target.Peek(to)
 	if old.Exists() && !replace {
 		return false, nil
 	}
-	v := keyspace.Detach(source)
-	if c := collectionOf(source); c != nil {
+	v := ks.Detach(source)
+	if c := ks.open(source); c != nil {
 		v.Object = c.clone()
 	}
 	target.Place(old, to, v, func() { target.Notify(keyspace.ClassGeneric, "copy_to", to) })

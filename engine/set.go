@@ -33,25 +33,11 @@ type set struct {
 	names nameset.Set
 	large *dict.Dict
 	count int32 // kept here so that reading it costs no second cache miss
+	epoch epoch
 	form  setForm
 }
 
 func (*set) Tag() uint8 { return TypeSet.tag() }
-
-func (s *set) clone() collection {
-	if s.large != nil {
-		large := s.large.Clone()
-		return &set{large: &large, count: s.count, form: s.form}
-	}
-	return &set{ints: slices.Clone(s.ints), names: slices.Clone(s.names), count: s.count, form: s.form}
-}
-
-func (s *set) size() int {
-	if s.large != nil {
-		return 112 + s.large.Size()
-	}
-	return 64 + cap(s.ints) + cap(s.names)
-}
 
 func (s *set) Len() int {
 	if s == nil {
@@ -66,7 +52,7 @@ func (s *set) encoding(*keyspace.Encodings) string {
 
 // find returns a member's index in a set that is not large.
 func (s *set) find(member string) (int, bool) {
-	if s.names != nil {
+	if len(s.names) > 0 {
 		return s.names.Find(member)
 	}
 	if n, ok := number.ParseInt(member); ok {
@@ -159,7 +145,7 @@ func (s *set) expect(members []string, limits *keyspace.Encodings) {
 func (s *set) moveTo(empty set) {
 	old := *s
 	*s = empty
-	s.form = old.form
+	s.form, s.epoch = old.form, old.epoch
 	for member := range old.members() {
 		s.addName(member)
 	}
@@ -180,7 +166,7 @@ func (s *set) remove(member string) bool {
 		return false
 	}
 	s.count--
-	if s.names != nil {
+	if len(s.names) > 0 {
 		s.names.Delete(i)
 	} else {
 		s.ints.Delete(i)
@@ -199,7 +185,7 @@ func (s *set) members() iter.Seq[string] {
 					return
 				}
 			}
-		case s.names != nil:
+		case len(s.names) > 0:
 			for i := range s.names.Len() {
 				if !yield(s.names.At(i)) {
 					return
@@ -230,7 +216,7 @@ func (s *set) random(rng *rand.Rand) string {
 	switch {
 	case s.large != nil:
 		return s.large.Name(s.large.Random(rng))
-	case s.names != nil:
+	case len(s.names) > 0:
 		return s.names.At(rng.IntN(s.Len()))
 	}
 	return strconv.FormatInt(s.ints.At(rng.IntN(s.Len())), 10)
@@ -247,7 +233,7 @@ func (s *set) draw(rng *rand.Rand, count int) ([]string, error) {
 func (s *set) Preload() (loaded byte) {
 	const cacheLine = 64
 	packed := []byte(s.ints)
-	if s.names != nil {
+	if len(s.names) > 0 {
 		packed, loaded = s.names[:3*s.count], s.names[len(s.names)-1]
 	}
 	for at := 0; at < min(len(packed), 16*cacheLine); at += cacheLine {
@@ -261,4 +247,12 @@ func (s *set) PrefetchMembers(members []string, _ []float64) {
 	if s.large != nil {
 		s.large.Prefetch(members)
 	}
+}
+
+func (s *set) clone() collection {
+	if s.large != nil {
+		large := s.large.Clone()
+		return &set{large: &large, count: s.count, form: s.form}
+	}
+	return &set{ints: slices.Clone(s.ints), names: slices.Clone(s.names), count: s.count, form: s.form}
 }

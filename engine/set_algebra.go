@@ -91,6 +91,9 @@ func (db *DB) combineSets(operation setOperation, keys []string) ([]string, erro
 func (db *DB) storeSets(to string, operation setOperation, keys []string, event string) (int, error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return 0, ErrOutOfMemory
+	}
 	sets, err := ks.readSets(keys)
 	if err != nil {
 		return 0, err
@@ -126,7 +129,7 @@ func everyMember(sets []*set) iter.Seq[string] {
 
 // mergeIntegers is a setOperation on a few sorted sets of integers, if that is what they are.
 func mergeIntegers(sets []*set, merge func(a, b intset.Set) intset.Set) (_ iter.Seq[string], ok bool) {
-	if len(sets) > fewSets || slices.ContainsFunc(sets, func(s *set) bool { return s == nil || s.ints == nil }) {
+	if len(sets) > fewSets || slices.ContainsFunc(sets, func(s *set) bool { return s == nil || len(s.ints) == 0 }) {
 		return nil, false
 	}
 	merged := sets[0].ints
@@ -144,7 +147,7 @@ func distinctMembers(sets []*set) iter.Seq[string] {
 		return members
 	}
 	// A union of integers must come sorted.
-	if len(sets) > fewSets || sets[0] == nil || sets[0].ints != nil {
+	if len(sets) > fewSets || sets[0] == nil || len(sets[0].ints) > 0 {
 		return setOf(everyMember(sets), &keyspace.DefaultEncodings).members()
 	}
 	return func(yield func(string) bool) {

@@ -55,9 +55,10 @@ func (db *DB) SScan(key string, cursor uint64, options ScanOptions) (members []s
 		members = db.collect(s.members(), s.Len())
 	} else {
 		members = results(db, &db.scratch().strings, min(s.Len(), options.count()))
-		next = s.large.Scan(cursor, options.countIn(s.form == formHashtable), func(f dict.Field) {
+		next = s.large.Scan(s.epoch.place(cursor), options.countIn(s.form == formHashtable), func(f dict.Field) {
 			members = append(members, db.result(s.large.Name(f)))
 		})
+		next = s.epoch.cursor(next)
 	}
 	return slices.DeleteFunc(members, func(member string) bool { return !options.matches(member) }), next, err
 }

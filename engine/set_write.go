@@ -9,11 +9,14 @@ const ErrNegativeCount Error = "ERR value is out of range, must be positive"
 func (db *DB) SAdd(key string, members ...string) (int, error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return 0, ErrOutOfMemory
+	}
 	if len(members) == 0 {
 		_, err := ks.write(key, TypeSet)
 		return 0, err
 	}
-	s, it, err := creating[set](ks, key)
+	s, it, err := creating[*set](ks, key)
 	if err != nil {
 		return 0, err
 	}
@@ -66,7 +69,7 @@ func (db *DB) SMove(from, to, member string) (bool, error) {
 	case ks.changeMembers(it, []string{member}, source.remove, "srem") == 0:
 		return false, nil
 	}
-	target, it, _ := creating[set](ks, to)
+	target, it, _ := creating[*set](ks, to)
 	ks.addMembers(it, target, member)
 	return true, nil
 }

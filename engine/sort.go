@@ -49,6 +49,9 @@ func (db *DB) Sort(key string, options SortOptions) ([]Value, error) {
 func (db *DB) SortStore(to, key string, options SortOptions) (int, error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return 0, ErrOutOfMemory
+	}
 	options.Canonical = true
 	values, err := db.sort(ks, key, options)
 	if err != nil {
@@ -70,11 +73,11 @@ func (db *DB) sort(ks *space, key string, o SortOptions) ([]Value, error) {
 	ks.Use(it)
 	var elements []string
 	buffer := &ks.scratch.strings
-	switch c := collectionOf(it).(type) {
+	switch c := ks.open(it).(type) {
 	case *list:
 		elements = o.read(buffer, c.Len(), c.AppendRange)
 	case *sortedSet:
-		c.Unpack() // as in Redis, where OBJECT ENCODING and ZSCAN show it
+		c.Outgrow() // as in Redis, where OBJECT ENCODING and ZSCAN show it
 		elements = o.read(buffer, c.Len(), c.appendRange)
 	case *set:
 		elements = slices.AppendSeq(buffer.take(c.Len()), c.members())

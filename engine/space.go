@@ -15,12 +15,12 @@ type space struct {
 	scratch *scratch
 }
 
-// read looks a key up for a command that only reads. A missing key is the zero item, and no error.
+// read looks a key up for a command that only reads, and opens its collection. A missing key is the zero item, and no error.
 func (ks *space) read(key string, want Type) (item, error) {
 	return ks.access(ks.Inspect(key), want)
 }
 
-// write looks a key up for a command that may change it. A missing key is the zero item, and no error.
+// write is read for a command that may change the key.
 func (ks *space) write(key string, want Type) (item, error) {
 	return ks.access(ks.Peek(key), want)
 }
@@ -32,6 +32,9 @@ func (ks *space) access(it item, want Type) (item, error) {
 	ks.Use(it)
 	if typeOf(it) != want {
 		return item{}, ErrWrongType
+	}
+	if want != TypeString {
+		ks.Open(it)
 	}
 	return it, nil
 }

@@ -7,6 +7,7 @@ type Stats struct {
 	Hits, Misses  int64 // of the keys that reading commands looked up
 	ExpiredKeys   int64
 	ExpiredFields int64
+	EvictedKeys   int64
 	// StaleShare is a moving average of the share of the sweep's samples that had expired, from 0 to 1.
 	StaleShare float64
 	// SweepTime is how long the background sweep has held the engine.

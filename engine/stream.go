@@ -22,12 +22,23 @@ type streamValue struct {
 func (*streamValue) Tag() uint8                          { return TypeStream.tag() }
 func (*streamValue) encoding(*keyspace.Encodings) string { return "stream" }
 
-func (s *streamValue) size() int {
-	size := 160 + s.Size()
-	for _, g := range s.groups.Values() {
-		size += 200 + 100*g.Consumers.Len() + 100*g.Pending.Len()
+// Size takes the first few groups to be like the others.
+func (s *streamValue) Size() int {
+	const (
+		mostSamples = 16
+		// About how many bytes each takes.
+		perStream, perGroup, perConsumer, perPending, perReceipt = 320, 300, 200, 100, 200
+	)
+	size, samples, sampled := perStream+s.Log.Size(), 0, 0
+	if s.dedup != nil {
+		size += perReceipt * s.dedup.receipts.Len()
 	}
-	return size
+	s.groups.Scan(func(name string, g *stream.Group) bool {
+		samples++
+		sampled += perGroup + len(name) + perConsumer*g.Consumers.Len() + perPending*g.Pending.Len()
+		return samples < mostSamples
+	})
+	return size + sampled*s.groups.Len()/max(samples, 1)
 }
 
 func (s *streamValue) clone() collection {

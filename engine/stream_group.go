@@ -72,6 +72,9 @@ func (s *streamValue) position(g *stream.Group, start GroupStart) {
 func (db *DB) XGroupCreate(key, group string, start GroupStart, makeStream bool) error {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return ErrOutOfMemory
+	}
 	if err := start.validate(); err != nil {
 		return err
 	}

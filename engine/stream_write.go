@@ -117,6 +117,9 @@ type XAddOptions struct {
 func (db *DB) XAdd(key string, options XAddOptions, fields ...Pair) (StreamID, error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return StreamID{}, ErrOutOfMemory
+	}
 	if err := options.validate(fields); err != nil {
 		return StreamID{}, err
 	}
@@ -248,6 +251,9 @@ type XSetIDOptions struct {
 func (db *DB) XSetID(key string, last StreamID, options XSetIDOptions) error {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return ErrOutOfMemory
+	}
 	if last.Before(options.MaxDeleted) {
 		return ErrBelowGivenDeleted
 	}

@@ -123,6 +123,9 @@ func byteRange[N int | int64](start, end, length N) (from, to N) {
 func (db *DB) Append(key, suffix string) (int, error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return 0, ErrOutOfMemory
+	}
 	it, err := ks.write(key, TypeString)
 	if err != nil {
 		return 0, err
@@ -135,6 +138,9 @@ func (db *DB) Append(key, suffix string) (int, error) {
 func (db *DB) SetRange(key string, offset int, text string) (int, error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return 0, ErrOutOfMemory
+	}
 	if offset < 0 {
 		return 0, ErrOffsetOutOfRange
 	}

@@ -13,6 +13,9 @@ func (db *DB) Set(key, value string, expiry Expiry) error {
 func (db *DB) SetIf(key, value string, expiry Expiry, guard Guard) (bool, error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return false, ErrOutOfMemory
+	}
 	d, err := ks.checkString(value, expiry)
 	if err != nil {
 		return false, err
@@ -24,6 +27,9 @@ func (db *DB) SetIf(key, value string, expiry Expiry, guard Guard) (bool, error)
 func (db *DB) GetSet(key, value string, expiry Expiry, guard Guard) (Value, error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return Value{}, ErrOutOfMemory
+	}
 	d, err := ks.checkString(value, expiry)
 	if err != nil {
 		return Value{}, err
@@ -83,6 +89,9 @@ func (ks *space) putString(old item, key, value string, expiry Expiry, d deadlin
 func (db *DB) MSet(expiry Expiry, guard Guard, pairs ...Pair) (bool, error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return false, ErrOutOfMemory
+	}
 	d, err := expiry.positiveDeadline(ks.Now())
 	if err != nil {
 		return false, err

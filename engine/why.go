@@ -10,7 +10,7 @@ import (
 // A Cause is what removed a key or a field, or its TTL.
 type Cause uint8
 
-// The causes. The last two remove only the TTL.
+// The causes. Overwriting and persisting remove only the TTL.
 const (
 	CauseUnknown       = Cause(keyspace.CauseUnknown)       // the history holds nothing
 	CauseExpired       = Cause(keyspace.CauseExpired)       // a command found it past its deadline
@@ -23,13 +23,14 @@ const (
 	CauseFlushed       = Cause(keyspace.CauseFlushed)       // with its whole database
 	CauseOverwritten   = Cause(keyspace.CauseOverwritten)   // a new value without a TTL replaced it
 	CausePersisted     = Cause(keyspace.CausePersisted)     // by PERSIST or its like
+	CauseEvicted       = Cause(keyspace.CauseEvicted)       // to make room, or by [DB.Evict]
 )
 
 // String returns a name for programs, such as "expired_by_sweep".
 func (c Cause) String() string {
 	return nameOf([]string{
 		"unknown", "expired_lazily", "expired_by_sweep", "deleted", "emptied", "fields_expired",
-		"renamed", "moved", "flushed", "ttl_cleared_by_overwrite", "ttl_cleared_by_persist",
+		"renamed", "moved", "flushed", "ttl_cleared_by_overwrite", "ttl_cleared_by_persist", "evicted",
 	}, c)
 }
 
@@ -64,6 +65,8 @@ type Removal struct {
 	Deadline time.Time
 	// TTLSetBy is who set that deadline. It is known for keys, not for fields.
 	TTLSetBy Origin
+	// Eviction is the policy that was in force, if the key was evicted.
+	Eviction Eviction
 	// Since is how far back the history reaches, if the cause is unknown and earlier
 	// removals were forgotten for lack of room. Age is then its age.
 	Since time.Time
@@ -82,6 +85,8 @@ func (r Removal) String() string {
 		return fmt.Sprintf("its last field expired %v ago", r.Age)
 	case CauseExpired, CauseSwept:
 		text = fmt.Sprintf("expired %v ago", r.Age+r.At.Sub(r.Deadline))
+	case CauseEvicted:
+		text = r.describeEviction()
 	case CauseOverwritten, CausePersisted:
 		text = fmt.Sprintf("TTL cleared %v ago by %v", r.Age, r.By)
 	default:
@@ -94,6 +99,17 @@ func (r Removal) String() string {
 		text += fmt.Sprint("; its TTL was set by ", r.TTLSetBy)
 	}
 	return text
+}
+
+func (r Removal) describeEviction() string {
+	left := "no TTL"
+	if !r.Deadline.IsZero() {
+		left = fmt.Sprintf("%v of its TTL left", r.Deadline.Sub(r.At))
+	}
+	if r.Eviction == NoEviction {
+		return fmt.Sprintf("evicted %v ago on request, with %s", r.Age, left)
+	}
+	return fmt.Sprintf("evicted %v ago under %v, with %s", r.Age, r.Eviction, left)
 }
 
 // Why tells what last removed a key or its TTL, even if the key exists again.
@@ -115,6 +131,6 @@ func (db *DB) WhyField(key, field string) Removal {
 func removalOf(r keyspace.Removal) Removal {
 	return Removal{
 		Cause: Cause(r.Cause), At: r.At, Age: r.Age, By: Origin(r.By), OfField: r.OfField,
-		Deadline: r.Deadline, TTLSetBy: Origin(r.TTLSetBy), Since: r.Since,
+		Deadline: r.Deadline, TTLSetBy: Origin(r.TTLSetBy), Since: r.Since, Eviction: Eviction(r.Eviction),
 	}
 }

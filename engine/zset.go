@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 	"github.com/sellby-dev/sellby/engine/internal/zset"
@@ -28,17 +29,32 @@ const (
 	Descending Order = true
 )
 
-type sortedSet struct{ zset.Set }
+type sortedSet struct {
+	zset.Set
+	epoch epoch
+}
 
-func (*sortedSet) Tag() uint8          { return TypeSortedSet.tag() }
-func (z *sortedSet) clone() collection { return &sortedSet{z.Clone()} }
-func (z *sortedSet) size() int         { return 48 + z.Size() }
+func (*sortedSet) Tag() uint8             { return TypeSortedSet.tag() }
+func (z *sortedSet) clone() collection    { return &sortedSet{Set: z.Clone()} }
+func (z *sortedSet) Size() int            { return int(unsafe.Sizeof(*z)) + z.Set.Size() }
+func (z *sortedSet) Shrink()              { z.epoch.advanceIf(z.Set.Shrink()) }
+func (z *sortedSet) Unpack(packed string) { z.Set.Unpack(z.epoch.unpack(packed)) }
+
+func (z *sortedSet) Pack(dst []byte) ([]byte, bool) {
+	dst, ok := z.Set.Pack(dst, keyspace.MaxPacked)
+	return z.epoch.pack(dst), ok
+}
+
+func (z *sortedSet) Clear() {
+	z.Set.Clear()
+	z.epoch = 0
+}
 
 func (z *sortedSet) encoding(*keyspace.Encodings) string {
-	if z.Packed() {
-		return "listpack"
+	if z.Outgrown() {
+		return "skiplist"
 	}
-	return "skiplist"
+	return "listpack"
 }
 
 // PrefetchMembers implements [keyspace.MemberPrefetcher].
@@ -139,12 +155,12 @@ func (db *DB) ZScan(key string, cursor uint64, options ScanOptions) (members []S
 	defer db.unlock()
 	z, err := ks.readSorted(key)
 	members = results(db, &db.scratch().scored, min(z.Len(), options.count()))
-	next = z.Scan(cursor, options.count(), func(e zset.Entry) {
+	next = z.Scan(z.epoch.place(cursor), options.count(), func(e zset.Entry) {
 		if options.matches(e.Member) {
 			members = append(members, db.scored(e))
 		}
 	})
-	return members, next, err
+	return members, z.epoch.cursor(next), err
 }
 
 // ZRandMember returns up to count distinct members at random, or for a negative
@@ -156,7 +172,7 @@ func (db *DB) ZRandMember(key string, count int) ([]Scored, error) {
 	if err != nil {
 		return nil, err
 	}
-	return draw(ks.Rand(), count, z.Len(), z.Packed(),
+	return draw(ks.Rand(), count, z.Len(), !z.Outgrown(),
 		func() Scored { return db.scored(z.At(ks.Rand().IntN(z.Len()))) },
 		func() []Scored { return db.scoredRange(z, 0, z.Len(), Ascending) })
 }

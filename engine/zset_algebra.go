@@ -96,6 +96,9 @@ func (db *DB) combineSorted(operation scoredOperation, w Weighting, keys []strin
 func (db *DB) storeCombined(to string, operation scoredOperation, w Weighting, keys []string, event string) (int, error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return 0, ErrOutOfMemory
+	}
 	entries, err := ks.applyToSorted(operation, w, keys)
 	if err != nil {
 		return 0, err
@@ -156,7 +159,7 @@ func (ks *space) operands(w Weighting, keys []string) ([]operand, error) {
 			continue
 		}
 		ks.Use(it)
-		switch c := collectionOf(it).(type) {
+		switch c := ks.open(it).(type) {
 		case *sortedSet:
 			operands[i].scorer = c
 		case *set:

@@ -155,6 +155,9 @@ func (db *DB) ZRange(key string, r Range) ([]Scored, error) {
 func (db *DB) ZRangeStore(target, key string, r Range) (int, error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return 0, ErrOutOfMemory
+	}
 	z, from, to, err := ks.readRange(key, &r)
 	if err != nil {
 		return 0, err
@@ -167,7 +170,7 @@ func (db *DB) ZRangeStore(target, key string, r Range) (int, error) {
 }
 
 func (ks *space) storeSorted(key string, entries []zset.Entry, event string) int {
-	ks.store(key, &sortedSet{zset.Of(entries, ks.sortedLimits())}, event)
+	ks.store(key, &sortedSet{Set: zset.Of(entries, ks.sortedLimits())}, event)
 	return len(entries)
 }
 

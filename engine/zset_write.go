@@ -68,7 +68,7 @@ func (ks *space) scoring(key string, c Condition, members ...Scored) (*sortedSet
 	case c&XX != 0 || len(members) == 0:
 		return writing[*sortedSet](ks, key)
 	}
-	return creating[sortedSet](ks, key)
+	return creating[*sortedSet](ks, key)
 }
 
 // ZAdd sets the scores of members, keeping the key's TTL. It returns how many were new.
@@ -82,13 +82,16 @@ func (db *DB) ZAdd(key string, members ...Scored) (int, error) {
 func (db *DB) ZAddIf(key string, c Condition, members ...Scored) (added, updated int, err error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return 0, 0, ErrOutOfMemory
+	}
 	z, it, err := ks.scoring(key, c, members...)
 	if z == nil {
 		return 0, 0, err
 	}
 	limits := ks.sortedLimits()
 	if len(members) > limits.Entries { // as in Redis
-		z.Unpack()
+		z.Outgrow()
 	}
 	for _, m := range members {
 		switch _, change := z.put(zset.Entry(m), c, false, limits); change {
@@ -113,6 +116,9 @@ func (db *DB) ZIncrBy(key, member string, by float64) (float64, error) {
 func (db *DB) ZIncrByIf(key string, c Condition, member string, by float64) (float64, error) {
 	ks := db.lock()
 	defer db.unlock()
+	if db.outOfMemory() {
+		return 0, ErrOutOfMemory
+	}
 	z, it, err := ks.scoring(key, c, Scored{member, by})
 	if z == nil {
 		return 0, orNotFound(err)

@@ -28,6 +28,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/engine/frontend"
 	"github.com/sellby-dev/sellby/server/internal/config"
 	"github.com/sellby-dev/sellby/server/internal/session"
 	"github.com/sellby-dev/sellby/server/internal/spec"
@@ -86,6 +87,7 @@ func New(e *engine.Engine, c Config) (*Server, error) {
 	}
 	settings := config.Defaults()
 	settings.Password, settings.Protected, settings.Cluster = c.Password, !c.Unprotected, c.Cluster
+	settings.Limit = frontend.LimitOf(e.Config())
 	for _, name := range slices.Sorted(maps.Keys(c.Settings)) {
 		if err := settings.SetNamed(name, c.Settings[name], version); err != nil {
 			return nil, err

@@ -71,7 +71,7 @@ func serve(ctx context.Context, o serveOptions) error {
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	go afterMassExpiry(ctx, e, returnMemory)
+	go followData(ctx, e)
 	o.server.Logger.LogAttrs(ctx, slog.LevelInfo, "sellby is ready", attrs...)
 	select {
 	case <-ctx.Done():

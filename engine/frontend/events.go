@@ -19,6 +19,7 @@ type (
 const (
 	ClassDatabase = keyspace.ClassDatabase
 	ClassExpired  = keyspace.ClassExpired
+	ClassEvicted = keyspace.ClassEvicted
 	ClassMiss     = keyspace.ClassMiss
 )
 

@@ -9,7 +9,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"unsafe"
+
+	"github.com/sellby-dev/sellby/engine/internal/room"
 )
 
 // chunkSize bounds the bytes that a change in the middle moves, and the records that finding an index reads.
@@ -36,6 +37,7 @@ func (end End) of(i, n int) int {
 type Deque struct {
 	chunks span[chunk] // none of them empty, unless Pop has emptied the Deque
 	length int
+	bytes  int      // of the records
 	first  [1]chunk // backs chunks while there is one, which saves a short list an allocation
 }
 
@@ -61,7 +63,9 @@ func (d *Deque) replaceChunks(end End, skip, n int, others ...chunk) {
 
 // Push adds a copy of an element at an end.
 func (d *Deque) Push(end End, element string) {
-	if size := recordSize(element); d.length == 0 {
+	size := recordSize(element)
+	d.bytes += size
+	if d.length == 0 {
 		d.restart(end, size)
 	} else if c := d.chunk(end, 0); c.room(end) < size && c.len()+size > chunkSize/2 {
 		d.replaceChunks(end, 0, 0, newChunk(end, size))
@@ -76,7 +80,7 @@ func (d *Deque) restart(end End, size int) {
 	if d.chunks.len() > 0 && !d.chunk(Front, 0).shared {
 		buf = d.chunk(Front, 0).buf
 	}
-	if cap(buf) < size || cap(buf) > 2*size+16 {
+	if cap(buf) < size || room.IsRoomy(size, cap(buf)) {
 		buf = allocate[byte](size)
 	}
 	d.replaceChunks(end, 0, d.chunks.len(), emptyChunk(end, buf))
@@ -87,6 +91,7 @@ func (d *Deque) Pop(end End) string {
 	c := d.chunk(end, 0)
 	element := c.pop(end)
 	d.length--
+	d.bytes -= recordSize(element)
 	if c.count == 0 && d.length > 0 {
 		d.replaceChunks(end, 0, 1)
 	}
@@ -107,12 +112,14 @@ func (d *Deque) Move(from End, to *Deque, end End) string {
 	// A long element takes its chunk along.
 	d.replaceChunks(from, 0, 1)
 	d.length--
+	d.bytes -= c.len()
 	leftOver := 0
 	if to.length == 0 {
 		leftOver = to.chunks.len()
 	}
 	to.replaceChunks(end, 0, leftOver, c)
 	to.length++
+	to.bytes += c.len()
 	element, _ := c.records().cut(Front)
 	return element
 }
@@ -122,12 +129,13 @@ func (d *Deque) Drop(end End, n int) {
 	whole := 0
 	for d.length -= n; n > 0 && d.chunk(end, whole).count <= n; whole++ {
 		n -= d.chunk(end, whole).count
+		d.bytes -= d.chunk(end, whole).len()
 	}
 	if whole > 0 {
 		d.replaceChunks(end, 0, whole)
 	}
 	for range n {
-		d.chunk(end, 0).pop(end)
+		d.bytes -= recordSize(d.chunk(end, 0).pop(end))
 	}
 }
 
@@ -211,6 +219,7 @@ func (d *Deque) write(index, replaced int, element string) {
 	writeRecord(c.splice(from, to, recordSize(element)), element)
 	c.count += 1 - replaced
 	d.length += 1 - replaced
+	d.bytes += recordSize(element) - (to - from)
 	d.tidy(Front, number, 1)
 }
 
@@ -221,6 +230,7 @@ func (d *Deque) Remove(end End, unwanted string, limit int) (removed int) {
 		removed += d.chunk(end, seen).remove(end, unwanted, limit-removed)
 	}
 	d.length -= removed
+	d.bytes -= removed * recordSize(unwanted)
 	if removed > 0 {
 		d.tidy(end, 0, seen)
 	}
@@ -254,26 +264,7 @@ func (d *Deque) CopyTo(empty *Deque) {
 		d.chunk(Front, i).shared = true
 	}
 	empty.replaceChunks(Back, 0, empty.chunks.len(), d.chunks.items()...)
-	empty.length = d.length
-}
-
-// Fits reports whether the elements, with two bytes or so for each, take at most a number of bytes.
-func (d *Deque) Fits(bytes int) bool {
-	for i := 0; i < d.chunks.len() && bytes >= 0; i++ {
-		bytes -= d.chunk(Front, i).len()
-	}
-	return bytes >= 0
-}
-
-// Size estimates the bytes that the Deque takes, from a few chunks spread over it.
-func (d *Deque) Size() int {
-	const mostSamples = 16
-	n, sampled := d.chunks.len(), 0
-	samples := min(n, mostSamples)
-	for i := range samples {
-		sampled += cap(d.chunk(Front, (2*i+1)*n/(2*samples)).buf)
-	}
-	return int(unsafe.Sizeof(*d)) + (cap(d.chunks.buf)-1)*int(unsafe.Sizeof(chunk{})) + sampled*n/max(samples, 1)
+	empty.length, empty.bytes = d.length, d.bytes
 }
 
 // Preload loads the ends of a Deque that is not empty into the cache. The result means nothing.

@@ -1,7 +1,7 @@
 // Package dict holds the fields of a hash or the members of a set.
 //
-// A small Dict is one packed byte slice in insertion order. A large one is a
-// [table.Table].
+// A small Dict is a packed run of records in insertion order, and a column of their deadlines.
+// A large one is a [table.Table].
 package dict
 
 import (
@@ -14,18 +14,19 @@ import (
 
 // A Dict maps names to values and deadlines. The zero Dict is empty.
 type Dict struct {
-	packed   packed
-	large    *table.Table
-	bound    table.Deadline // of a packed Dict's deadlines, while it has any
-	count    int32
-	volatile int32
+	packed    packed
+	deadlines column
+	large     *table.Table
+	bound     table.Deadline // of a packed Dict's deadlines, while it has any
+	count     int32
+	volatile  int32
 }
 
 // A Field refers to one name in a Dict. It holds, as do the strings borrowed
 // through it, until a field is added, deleted or given another value.
 type Field struct {
-	item table.Item
-	at   int
+	item      table.Item
+	at, index int
 }
 
 // Len returns the number of fields.
@@ -43,8 +44,7 @@ func (d *Dict) Find(name string) (Field, bool) {
 		it := d.large.Find(name)
 		return Field{item: it}, it.Exists()
 	}
-	at := d.packed.find(name)
-	return Field{at: at}, at >= 0
+	return d.packed.find(name)
 }
 
 // Prefetch warms the cache for finding up to [table.PrefetchBatch] names.
@@ -75,7 +75,7 @@ func (d *Dict) Deadline(f Field) table.Deadline {
 	if d.large != nil {
 		return f.item.Due()
 	}
-	return d.packed.deadline(f.at)
+	return d.deadlines.get(f.index)
 }
 
 // SetDeadline gives a field a deadline of at most [MaxDeadline], or [table.Never].
@@ -85,7 +85,7 @@ func (d *Dict) SetDeadline(f Field, deadline table.Deadline) {
 	if d.large != nil {
 		d.large.SetDue(f.item, deadline)
 	} else {
-		d.packed.setDeadline(f.at, deadline)
+		d.deadlines = d.deadlines.set(f.index, deadline)
 	}
 }
 
@@ -102,7 +102,7 @@ func (d *Dict) Reserve(fields, size int) {
 	switch {
 	case d.large != nil:
 	case fields > maxPackedFields:
-		d.unpack()
+		d.enlarge()
 	case len(d.packed)+size <= maxPackedBytes:
 		d.packed = d.packed.grow(size)
 	}
@@ -114,7 +114,7 @@ func Large() *Dict { return &Dict{large: new(table.Table)} }
 // Add copies in a name that is not in the Dict, with no deadline.
 func (d *Dict) Add(name, value string) Field {
 	if d.large == nil && (d.count == maxPackedFields || !d.packed.fits(name, value)) {
-		d.unpack()
+		d.enlarge()
 	}
 	d.count++
 	if d.large != nil {
@@ -122,7 +122,7 @@ func (d *Dict) Add(name, value string) Field {
 	}
 	at := len(d.packed)
 	d.packed = d.packed.add(name, value)
-	return Field{at: at}
+	return Field{at: at, index: d.Len() - 1}
 }
 
 // SetValue replaces a field's value, and returns the field.
@@ -133,7 +133,7 @@ func (d *Dict) SetValue(f Field, value string) Field {
 			d.packed = d.packed.setValue(f.at, value)
 			return f
 		}
-		d.unpack()
+		d.enlarge()
 		f, _ = d.Find(name)
 	}
 	f.item.SetValue(value)
@@ -148,10 +148,11 @@ func (d *Dict) Delete(f Field) {
 		d.large.Delete(f.item)
 	} else {
 		d.packed = slices.Delete(d.packed, f.at, d.packed.next(f.at))
+		d.deadlines = d.deadlines.delete(f.index)
 	}
 }
 
-func (d *Dict) unpack() { d.large, d.packed = d.table(), nil }
+func (d *Dict) enlarge() { d.large, d.packed, d.deadlines = d.table(), nil, nil }
 
 // table copies the fields into a new table.
 func (d *Dict) table() *table.Table {
@@ -165,7 +166,7 @@ func (d *Dict) table() *table.Table {
 // Clone returns an independent copy.
 func (d *Dict) Clone() Dict {
 	clone := *d
-	clone.packed = slices.Clone(d.packed)
+	clone.packed, clone.deadlines = slices.Clone(d.packed), slices.Clone(d.deadlines)
 	if d.large != nil {
 		clone.large = d.table()
 	}
@@ -182,8 +183,8 @@ func (d *Dict) All() iter.Seq[Field] {
 				}
 			}
 		}
-		for at := 0; at < len(d.packed) && yield(Field{at: at}); {
-			at = d.packed.next(at)
+		for f := (Field{}); f.at < len(d.packed) && yield(f); f.index++ {
+			f.at = d.packed.next(f.at)
 		}
 	}
 }
@@ -204,24 +205,11 @@ func (d *Dict) Random(rng *rand.Rand) Field {
 	if d.large != nil {
 		return Field{item: d.large.Random(rng)}
 	}
-	at := 0
-	for range rng.IntN(d.Len()) {
-		at = d.packed.next(at)
+	f := Field{index: rng.IntN(d.Len())}
+	for range f.index {
+		f.at = d.packed.next(f.at)
 	}
-	return Field{at: at}
-}
-
-// Size estimates the bytes that the Dict takes, from its first fields.
-func (d *Dict) Size() int {
-	if d.large == nil {
-		return cap(d.packed)
-	}
-	const samples = 8
-	seen, size := 0, 0
-	d.large.Scan(0, samples, func(it table.Item) {
-		seen, size = seen+1, size+table.ItemOverhead+len(it.Key())+len(it.Value())
-	})
-	return int(float64(size) / float64(max(seen, 1)) * float64(d.Len()))
+	return f
 }
 
 // Preload loads the start of a packed Dict into the cache. The result means nothing.

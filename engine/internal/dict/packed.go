@@ -19,19 +19,14 @@ const (
 	maxPackedBytes  = 72 << 10
 )
 
-// A record is a header, a name and a value. The header is the name's length in
-// one byte, the value's length in two, and the deadline in six.
-const (
-	headerSize  = 9
-	packedNever = 1<<48 - 1
-)
+// A record is the name's length in two bytes, the value's length in two, the name and the value.
+const headerSize = 4
 
 // packed is a run of records, each addressed by its offset.
 type packed []byte
 
-func (p packed) nameLen(at int) int  { return int(p[at]) }
-func (p packed) word(at int) uint64  { return binary.LittleEndian.Uint64(p[at+1:]) }
-func (p packed) valueLen(at int) int { return int(uint16(p.word(at))) }
+func (p packed) nameLen(at int) int  { return int(binary.LittleEndian.Uint16(p[at:])) }
+func (p packed) valueLen(at int) int { return int(binary.LittleEndian.Uint16(p[at+2:])) }
 func (p packed) valueAt(at int) int  { return at + headerSize + p.nameLen(at) }
 func (p packed) next(at int) int     { return p.valueAt(at) + p.valueLen(at) }
 
@@ -42,41 +37,84 @@ func (p packed) text(at, length int) string {
 func (p packed) name(at int) string  { return p.text(at+headerSize, p.nameLen(at)) }
 func (p packed) value(at int) string { return p.text(p.valueAt(at), p.valueLen(at)) }
 
-func (p packed) deadline(at int) table.Deadline {
-	if d := p.word(at) >> 16; d != packedNever {
-		return table.Deadline(d)
-	}
-	return table.Never
-}
-
-func (p packed) setDeadline(at int, d table.Deadline) {
-	binary.LittleEndian.PutUint64(p[at+1:], uint64(d)<<16|uint64(p.valueLen(at)))
-}
-
-// find returns the offset of the name's record, or -1.
-func (p packed) find(name string) int {
-	for at := 0; at < len(p); at = p.next(at) {
+func (p packed) find(name string) (f Field, ok bool) {
+	for ; f.at < len(p); f.index++ {
+		header := binary.LittleEndian.Uint32(p[f.at:])
+		length := int(uint16(header))
+		end := f.at + headerSize + length
 		// Names tend to share a prefix, so the last byte rules out the most.
-		if p.nameLen(at) == len(name) && (name == "" || p[p.valueAt(at)-1] == name[len(name)-1] && p.name(at) == name) {
-			return at
+		if length == len(name) && (name == "" || p[end-1] == name[length-1] && p.text(end-length, length) == name) {
+			return f, true
 		}
+		f.at = end + int(header>>16)
 	}
-	return -1
+	return f, false
 }
 
 func (p packed) fits(name, value string) bool {
-	return len(name) <= math.MaxUint8 && len(value) <= math.MaxUint16 &&
-		len(p)+headerSize+len(name)+len(value) <= maxPackedBytes
+	return max(len(name), len(value)) <= math.MaxUint16 && len(p)+headerSize+len(name)+len(value) <= maxPackedBytes
 }
 
 func (p packed) add(name, value string) packed {
-	p = append(p.grow(headerSize+len(name)+len(value)), byte(len(name)))
-	p = binary.LittleEndian.AppendUint64(p, packedNever<<16|uint64(len(value)))
+	p = p.grow(headerSize + len(name) + len(value))
+	p = binary.LittleEndian.AppendUint32(p, uint32(len(value)<<16|len(name)))
 	return append(append(p, name...), value...)
 }
 
 func (p packed) setValue(at int, value string) packed {
 	p = slices.Replace(p, p.valueAt(at), p.next(at), view.Bytes(value)...)
-	binary.LittleEndian.PutUint16(p[at+1:], uint16(len(value)))
+	binary.LittleEndian.PutUint16(p[at+2:], uint16(len(value)))
 	return p
+}
+
+// A deadline takes six bytes.
+const (
+	deadlineSize = 6
+	packedNever  = 1<<(8*deadlineSize) - 1
+)
+
+// A column holds the deadlines of the first records, in their order. The rest have none.
+type column []byte
+
+func (c column) len() int { return len(c) / deadlineSize }
+
+func (c column) get(index int) table.Deadline {
+	at := index * deadlineSize
+	if at >= len(c) {
+		return table.Never
+	}
+	d := uint64(binary.LittleEndian.Uint32(c[at:])) | uint64(binary.LittleEndian.Uint16(c[at+4:]))<<32
+	if d == packedNever {
+		return table.Never
+	}
+	return table.Deadline(d)
+}
+
+func (c column) set(index int, d table.Deadline) column {
+	at := index * deadlineSize
+	if at >= len(c) && d == table.Never {
+		return c
+	}
+	for len(c) <= at {
+		c = append(c, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff)
+	}
+	binary.LittleEndian.PutUint32(c[at:], uint32(d))
+	binary.LittleEndian.PutUint16(c[at+4:], uint16(d>>32))
+	return c
+}
+
+func (c column) delete(index int) column {
+	at := index * deadlineSize
+	if at >= len(c) {
+		return c
+	}
+	return slices.Delete(c, at, at+deadlineSize)
+}
+
+func (c column) earliest() table.Deadline {
+	earliest := table.Never
+	for i := range c.len() {
+		earliest = min(earliest, c.get(i))
+	}
+	return earliest
 }

@@ -23,24 +23,24 @@ func (d *Dict) Reclaim(now table.Deadline, visit func(name string, deadline tabl
 		})
 		return
 	}
-	p, kept := d.packed, 0
-	d.bound = table.Never
-	for at := 0; at < len(p); {
-		next := p.next(at)
-		if deadline := p.deadline(at); deadline > now {
-			d.bound = min(d.bound, deadline)
-			kept += copy(p[kept:], p[at:next])
+	var kept Field // where the next record that stays is to go
+	p := d.packed
+	for f := (Field{}); f.at < len(p); f.index++ {
+		next, deadline := p.next(f.at), d.deadlines.get(f.index)
+		if deadline > now {
+			d.deadlines = d.deadlines.set(kept.index, deadline)
+			kept.at += copy(p[kept.at:], p[f.at:next])
+			kept.index++
 		} else {
-			visit(p.name(at), deadline)
+			visit(p.name(f.at), deadline)
 			d.count--
 			d.volatile--
 		}
-		at = next
+		f.at = next
 	}
-	d.packed = p[:kept]
-	if kept*4 < cap(p) {
-		d.packed = append(packed(nil), d.packed...)
-	}
+	d.packed = p[:kept.at]
+	d.deadlines = d.deadlines[:min(len(d.deadlines), kept.index*deadlineSize)]
+	d.bound = d.deadlines.earliest()
 }
 
 // SurelyLive reports whether a quick look finds a field that is not due at now.

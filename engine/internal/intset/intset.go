@@ -48,7 +48,11 @@ func (s Set) Find(n int64) (int, bool) {
 
 // Insert adds a missing integer at the index that Find gave.
 func (s *Set) Insert(i int, n int64) {
-	if width := logWidth(n); s.width() < width {
+	width := logWidth(n)
+	if len(*s) == 0 {
+		*s = append(*s, width)
+	}
+	if s.width() < width {
 		wider := append(make(Set, 0, 1+(s.Len()+1)<<width), width)
 		for j := range s.Len() {
 			wider.Insert(j, s.At(j))

@@ -94,9 +94,10 @@ func (b *Backlog) checkProgress() {
 	}
 }
 
+// deadlinesHeld counts a key that could be evicted as one too, since evictions also come in waves.
 func (core *Core) deadlinesHeld() (n int64) {
 	for _, ks := range core.spaces {
-		n += int64(ks.volatile.count + ks.volatileFields)
+		n += int64(max(ks.volatile.count, ks.evictable()) + ks.volatileFields)
 	}
 	return n
 }

@@ -15,6 +15,7 @@ const (
 	ClassSortedSet Class = 'z'
 	ClassStream    Class = 't'
 	ClassExpired   Class = 'x'
+	ClassEvicted   Class = 'e'
 )
 
 // The classes of events that only inform.
@@ -71,7 +72,9 @@ func (core *Core) settle() {
 	}
 }
 
-func (ks *Space) observed() bool { return len(ks.core.observers)|len(ks.watched) != 0 }
+func (ks *Space) observed() bool {
+	return len(ks.core.observers)|len(ks.watched) != 0 || ks.core.evictor.ranking == byChange
+}
 
 // Notify reports that a key was modified. Every write ends in it.
 func (ks *Space) Notify(class Class, event, key string) {
@@ -97,6 +100,7 @@ func (ks *Space) announceOverwrite(key string, was, is uint8) {
 func (ks *Space) emit(class Class, event, key string, fields []string, modified bool) {
 	if modified {
 		breakWatches(ks.watched[key])
+		ks.markChanged(key)
 	}
 	for _, o := range ks.core.observers {
 		o.Changed(Change{class, event, ks.index, key, fields, modified})

@@ -1,28 +1,41 @@
 package keyspace
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/sellby-dev/sellby/engine/internal/table"
+)
 
 // Check verifies that the core's counters and indexes agree with its data.
 // mayBeEmpty is the tag of the one type that outlives its last element.
 func (core *Core) Check(mayBeEmpty uint8) error {
+	var held table.Meter
 	for _, ks := range core.spaces {
-		if err := ks.check(mayBeEmpty); err != nil {
+		if err := ks.check(mayBeEmpty, &held); err != nil {
 			return fmt.Errorf("database %d: %w", ks.index, err)
 		}
+	}
+	if held != core.meter {
+		return fmt.Errorf("%+v are counted as %+v", held, core.meter)
 	}
 	return nil
 }
 
-func (ks *Space) check(mayBeEmpty uint8) error {
+func (ks *Space) check(mayBeEmpty uint8, held *table.Meter) error {
 	var volatile deadlineSum
 	hashes, fields, scheduled := 0, 0, 0
 	for it := range ks.items.From(0) {
 		volatile.add(DeadlineOf(it))
-		if o := it.Object(); o != nil && o.Len() == 0 && it.Kind() != mayBeEmpty {
+		if it.Kind() != 0 && it.Kind() != mayBeEmpty && ks.View(it).Len() == 0 {
 			return fmt.Errorf("%q is empty", it.Key())
 		}
+		if it.Object() != nil && it.ObjectSize() == 0 {
+			return fmt.Errorf("%q was left open", it.Key())
+		}
+		held.Items++
+		held.Bytes += it.Size()
 		if it.Kind() == HashTag {
-			h := fieldsOf(it)
+			h := fieldsIn(ks.View(it))
 			if err := h.check(it.Due()); err != nil {
 				return fmt.Errorf("%q: %w", it.Key(), err)
 			}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/sellby-dev/sellby/engine/clock"
+	"github.com/sellby-dev/sellby/engine/internal/table"
 )
 
 // Databases is the number of spaces in a core.
@@ -20,6 +21,8 @@ type Config struct {
 	Frozen bool
 	Start  time.Time
 	Seed   uint64
+	// NewObject returns an empty object with a tag.
+	NewObject func(tag uint8) Packable
 }
 
 // A Core is a set of databases on one clock. Unless a method says otherwise, it needs the lock.
@@ -49,6 +52,10 @@ type Core struct {
 	// The keys and fields ever reclaimed, now and when the running call began.
 	reclaimed, reclaimedBefore int64
 
+	meter     table.Meter
+	memory    memory
+	objects   objects
+	evictor   evictor
 	sweeper   sweeper
 	timers    timers
 	history   history
@@ -91,6 +98,7 @@ func (core *Core) Lock() {
 // Unlock lets the observers finish, and sets the sweep's timer if something is now due sooner.
 func (core *Core) Unlock() {
 	defer core.mu.Unlock()
+	core.endCall()
 	core.settle()
 	for _, o := range core.observers {
 		o.Unlocking()
@@ -98,6 +106,15 @@ func (core *Core) Unlock() {
 	if core.sweeper.soonest < core.sweeper.armedFor {
 		core.arm()
 	}
+	core.reportShrinkage()
+}
+
+// endCall closes the objects that a call opened, and so brings the count of memory up to date.
+func (core *Core) endCall() {
+	if core.openings() > 0 {
+		core.closeSince(0)
+	}
+	core.memory.peak = max(core.memory.peak, core.used())
 }
 
 // Close stops the sweep and the timers for good.

@@ -21,9 +21,11 @@ func (ks *Space) RandomItem() Item {
 
 // Flush removes every key.
 func (ks *Space) Flush() {
+	ks.core.closeSince(0)
 	ks.breakWatchesOn(ks)
 	ks.rememberFlush()
-	ks.contents = contents{}
+	ks.items.Clear()
+	ks.contents = contents{items: ks.items}
 }
 
 // Swap exchanges the data of two databases, with their histories.

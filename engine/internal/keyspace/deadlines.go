@@ -1,6 +1,10 @@
 package keyspace
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/sellby-dev/sellby/engine/internal/dict"
+)
 
 // The table's deadline column says when the sweep must look at a key. For a
 // hash that is the earlier of the key's deadline and its first field's, so a
@@ -9,9 +13,17 @@ import "math/bits"
 // DeadlineOf returns the deadline of a key itself.
 func DeadlineOf(it Item) Deadline {
 	if it.Kind() == HashTag {
-		return fieldsOf(it).keyDeadline()
+		return deadlineOfHash(it)
 	}
 	return it.Due()
+}
+
+func deadlineOfHash(it Item) Deadline {
+	if object := it.Object(); object != nil {
+		return fieldsIn(object).keyDeadline()
+	}
+	d, _ := splitPacked(it.Value())
+	return d
 }
 
 func (ks *Space) setDeadline(it Item, d Deadline) {
@@ -20,10 +32,15 @@ func (ks *Space) setDeadline(it Item, d Deadline) {
 		ks.volatile.add(d)
 	}
 	it.Meta().Origin = ks.core.origin.pack()
+	if ks.calendar != nil {
+		ks.calendar.Note(it, d)
+	}
 	if it.Kind() == HashTag {
-		h := fieldsOf(it)
+		mark := ks.core.openings()
+		h := ks.openFields(it)
 		h.setKeyDeadline(d)
 		ks.scheduleHash(it, h)
+		ks.core.closeSince(mark)
 	} else {
 		ks.setDue(it, d)
 	}
@@ -37,9 +54,13 @@ func (ks *Space) scheduleHash(it Item, h *Fields) {
 
 // countHash brings the counts up to date for a hash that now has so many fields with a deadline.
 func (ks *Space) countHash(h *Fields, volatile int) {
-	ks.volatileHashes += min(volatile, 1) - min(int(h.counted), 1)
-	ks.volatileFields += volatile - int(h.counted)
+	ks.recountFields(int(h.counted), volatile)
 	h.counted = int32(volatile)
+}
+
+func (ks *Space) recountFields(was, is int) {
+	ks.volatileHashes += min(is, 1) - min(was, 1)
+	ks.volatileFields += is - was
 }
 
 func (ks *Space) setDue(it Item, due Deadline) {
@@ -53,8 +74,13 @@ func (ks *Space) setDue(it Item, due Deadline) {
 // forgetDeadlines takes a value that is leaving out of the counts.
 func (ks *Space) forgetDeadlines(it Item) {
 	ks.volatile.subtract(DeadlineOf(it))
-	if it.Kind() == HashTag {
-		h := fieldsOf(it)
+	switch {
+	case it.Kind() != HashTag:
+	case it.Object() == nil:
+		_, fields := splitPacked(it.Value())
+		ks.recountFields(dict.VolatileIn(fields), 0)
+	default:
+		h := fieldsIn(it.Object())
 		h.setKeyDeadline(Never)
 		ks.countHash(h, 0)
 	}
@@ -100,7 +126,7 @@ func (ks *Space) Persist(it Item) bool {
 // reports whether it lives on. Of a large hash it reclaims only enough to know.
 func (ks *Space) expireLazily(it Item) bool {
 	for ks.reclaim(it, CauseExpired) {
-		if it.Due() > ks.core.now || fieldsOf(it).SurelyLive(ks.core.now) {
+		if it.Due() > ks.core.now || fieldsIn(ks.View(it)).SurelyLive(ks.core.now) {
 			return true
 		}
 	}

@@ -1,9 +1,12 @@
 package keyspace
 
 import (
+	"encoding/binary"
 	"strings"
 
 	"github.com/sellby-dev/sellby/engine/internal/dict"
+	"github.com/sellby-dev/sellby/engine/internal/table"
+	"github.com/sellby-dev/sellby/engine/view"
 )
 
 // HashTag is the tag of the objects that embed [Fields].
@@ -21,7 +24,34 @@ type Fields struct {
 
 func (h *Fields) fields() *Fields { return h }
 
-func fieldsOf(it Item) *Fields { return it.Object().(interface{ fields() *Fields }).fields() }
+func fieldsIn(object table.Object) *Fields { return object.(interface{ fields() *Fields }).fields() }
+
+func (ks *Space) openFields(it Item) *Fields { return fieldsIn(ks.Open(it)) }
+
+// Pack is [Packable].Pack. The key's deadline comes first, so that it can be read without unpacking.
+func (h *Fields) Pack(dst []byte) ([]byte, bool) {
+	return h.Dict.Pack(binary.AppendUvarint(dst, uint64(h.keyDeadline()+1)), MaxPacked) // Never becomes 0
+}
+
+// splitPacked returns the key's deadline and the packed Dict.
+func splitPacked(packed string) (Deadline, string) {
+	d, size := binary.Uvarint(view.Bytes(packed))
+	return Deadline(d - 1), packed[size:]
+}
+
+// Unpack is [Packable].Unpack.
+func (h *Fields) Unpack(packed string) {
+	d, fields := splitPacked(packed)
+	h.Dict.Unpack(fields)
+	h.setKeyDeadline(d)
+	h.counted = int32(h.Volatile())
+}
+
+// Clear is [Packable].Clear.
+func (h *Fields) Clear() {
+	h.Dict.Clear()
+	h.untilNever, h.counted = 0, 0
+}
 
 func (h *Fields) keyDeadline() Deadline     { return Never - h.untilNever }
 func (h *Fields) setKeyDeadline(d Deadline) { h.untilNever = Never - d }
@@ -50,7 +80,8 @@ func (ks *Space) ExpireAllFields(it Item) {
 
 // reclaimFields removes a bounded number of expired fields, and reports whether the key is left.
 func (ks *Space) reclaimFields(it Item, cause Cause) bool {
-	h, key := fieldsOf(it), it.Key()
+	defer ks.core.closeSince(ks.core.openings())
+	h, key := ks.openFields(it), it.Key()
 	h.Reclaim(ks.core.now, func(name string, d Deadline) { ks.expireField(key, name, d, cause) })
 	ks.FieldsChanged(it, h, "hexpired")
 	if h.Len() == 0 {

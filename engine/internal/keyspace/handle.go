@@ -66,10 +66,15 @@ func (core *Core) startCall(lease *Lease) {
 
 // Leave ends a call.
 func (h *Handle[Owner]) Leave() {
-	if !h.lease.isHeld() {
+	if h.lease.isHeld() {
+		h.core.endCall()
+	} else {
 		h.core.Unlock()
 	}
 }
+
+// Leased reports whether the calls are part of something larger, which holds the lock for them.
+func (h *Handle[Owner]) Leased() bool { return h.lease.isHeld() }
 
 // Lends reports whether results may point into the engine, or into buffers that the next call uses again.
 func (h *Handle[Owner]) Lends() bool { return h.lease.lends() }

@@ -18,6 +18,7 @@ type record struct {
 	keyLen, fieldLen uint16
 	space            uint8
 	cause            Cause
+	eviction         Eviction // under which it was evicted
 	isField          bool
 	isFlush          bool // marks where the history of a database starts again
 }
@@ -92,6 +93,9 @@ func (ks *Space) rememberField(cause Cause, key, field string, d Deadline) {
 
 func (ks *Space) fill(r *record, cause Cause, d Deadline) {
 	r.at, r.deadline, r.by, r.space, r.cause = ks.core.now, d, ks.core.origin, ks.id, cause
+	if cause == CauseEvicted {
+		r.eviction = ks.core.evictor.Eviction
+	}
 }
 
 // rememberPastDeadline notes that a key is gone, or was never stored, because it was given a deadline that had passed.

@@ -13,19 +13,8 @@ type (
 	Deadline = table.Deadline
 )
 
-const (
-	// Never is the deadline of what does not expire.
-	Never = table.Never
-	// ItemOverhead is about how many bytes a key takes beside its name and its value.
-	ItemOverhead = table.ItemOverhead
-)
-
-// An Object is a value that is not a string.
-type Object interface {
-	table.Object
-	// Tag tells the types apart. A string has the tag 0, and a hash [HashTag].
-	Tag() uint8
-}
+// Never is the deadline of what does not expire.
+const Never = table.Never
 
 // A Space is the data of one database. Every lookup, creation and removal
 // of a key goes through this file.
@@ -40,15 +29,17 @@ type Space struct {
 // contents is what a flush discards.
 type contents struct {
 	items          table.Table
-	ordered        *orderedIndex // only under SweepOrdered
-	cursor         table.Slot    // where the sweep goes on
-	volatile       deadlineSum   // of the keys that have a deadline
-	volatileHashes int           // that have a field with a deadline
+	calendar       *table.Calendar // of the keys' own deadlines, once an eviction has needed it
+	ordered        *orderedIndex   // only under SweepOrdered
+	cursor         table.Slot      // where the sweep goes on
+	volatile       deadlineSum     // of the keys that have a deadline
+	volatileHashes int             // that have a field with a deadline
 	volatileFields int
 }
 
 func (ks *Space) init(core *Core, index int) {
 	ks.core, ks.index, ks.id = core, index, uint8(index)
+	ks.items = table.Metered(&core.meter)
 }
 
 // Now returns the time of the running call.
@@ -86,7 +77,7 @@ func (ks *Space) Inspect(key string) Item {
 	return it
 }
 
-// Create adds a missing key, which holds the object, or the text if the object is nil.
+// Create adds a missing key, which holds the text, or else the object, which is then open.
 func (ks *Space) Create(key, text string, object Object) Item {
 	it := ks.insert(key, text, object)
 	ks.Announce(ClassNew, "new", key)
@@ -95,16 +86,19 @@ func (ks *Space) Create(key, text string, object Object) Item {
 
 func (ks *Space) insert(key, text string, object Object) Item {
 	it := ks.items.Insert(key, text)
-	ks.MarkUsed(it)
+	ks.markNew(it)
 	if object != nil {
-		it.SetObject(object.Tag(), object)
+		ks.setObject(it, object)
 	}
 	return it
 }
 
 // Put makes a key hold a new value, whatever it held, until the deadline d.
-// old is the key's item, as peek gave it.
+// old is the key's item, as Peek gave it. The object must not be changed afterwards.
 func (ks *Space) Put(old Item, key, text string, object Object, d Deadline) Item {
+	if object != nil {
+		defer ks.core.closeSince(ks.core.openings())
+	}
 	if !old.Exists() {
 		it := ks.Create(key, text, object)
 		ks.setDeadline(it, d)
@@ -115,6 +109,7 @@ func (ks *Space) Put(old Item, key, text string, object Object, d Deadline) Item
 		ks.remember(CauseOverwritten, old)
 	}
 	ks.overwrite(old, text, object, d)
+	ks.Touch(old)
 	ks.announceOverwrite(key, was, old.Kind())
 	return old
 }
@@ -131,14 +126,9 @@ func (ks *Space) overwrite(old Item, text string, object Object, d Deadline) {
 	if old.Kind() != 0 || object != nil {
 		ks.forgetDeadlines(old)
 		ks.setDue(old, Never)
-		if object == nil {
-			old.SetObject(0, nil)
-		} else {
-			old.SetObject(object.Tag(), object)
-		}
+		ks.setObject(old, object)
 	}
 	old.SetValue(text)
-	ks.Touch(old)
 	ks.setDeadline(old, d)
 }
 

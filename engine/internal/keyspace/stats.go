@@ -7,6 +7,7 @@ type Stats struct {
 	Hits, Misses   int64
 	ExpiredKeys    int64
 	ExpiredFields  int64
+	EvictedKeys    int64
 	StaleShare     float64
 	SweepTime      time.Duration
 	SweepsCutShort int64

@@ -18,6 +18,7 @@ const (
 	CauseFlushed
 	CauseOverwritten
 	CausePersisted
+	CauseEvicted
 )
 
 // A Removal is what engine.Removal describes.
@@ -27,6 +28,7 @@ type Removal struct {
 	Age                 time.Duration
 	By, TTLSetBy        Origin
 	OfField             bool
+	Eviction            Eviction
 }
 
 // Why tells what last removed a key or its TTL.
@@ -38,7 +40,7 @@ func (ks *Space) Why(key string) Removal {
 // WhyField is [Space.Why] for a field. If the whole key went later than the field, it tells of that.
 func (ks *Space) WhyField(key, field string) Removal {
 	if it := ks.Peek(key); it.Exists() && it.Kind() == HashTag {
-		ks.ExpireFields(it, fieldsOf(it), []string{field})
+		ks.ExpireFields(it, ks.openFields(it), []string{field})
 	}
 	return ks.why(key, func(r record, name []byte) bool {
 		if r.isField {
@@ -59,7 +61,7 @@ func (ks *Space) why(key string, accept func(record, []byte) bool) Removal {
 	if !found {
 		return Removal{Since: at, Age: age}
 	}
-	removal := Removal{Cause: r.cause, At: at, Age: age, By: r.by.export(), OfField: r.isField}
+	removal := Removal{Cause: r.cause, At: at, Age: age, By: r.by.export(), OfField: r.isField, Eviction: r.eviction}
 	if r.deadline != Never {
 		removal.Deadline, removal.TTLSetBy = time.UnixMilli(int64(r.deadline)), unpackOrigin(r.ttlSetBy).export()
 	}

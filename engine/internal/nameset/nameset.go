@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sellby-dev/sellby/engine/internal/room"
 	"github.com/sellby-dev/sellby/engine/view"
 )
 
@@ -18,7 +19,7 @@ const MaxLen = 512
 // A Set is a header, a tag for each slot, an end for each slot, and the names.
 // The header counts the names and the slots. A tag is a byte of a name's hash,
 // so a search reads little else. An end is where a name stops, counted from the
-// start of the first. The nil Set is empty.
+// start of the first. A Set of no bytes is empty.
 type Set []byte
 
 const (
@@ -37,7 +38,7 @@ func (s Set) namesAt() int        { return tagsAt + slotSize*s.number(slotsAt) }
 
 // Len returns the number of names.
 func (s Set) Len() int {
-	if s == nil {
+	if len(s) == 0 {
 		return 0
 	}
 	return s.number(countAt)
@@ -75,15 +76,15 @@ func (s Set) Find(name string) (int, bool) {
 
 // Add copies in a missing name, unless it reports that the Set has no room for it.
 func (s *Set) Add(name string) bool {
-	n, size := s.Len(), len(name)
-	if n > 0 {
-		size += len(*s) - s.namesAt()
-	}
+	n, size := s.Len(), s.bytes()+len(name)
 	if n == MaxLen || size > math.MaxUint16 {
 		return false
 	}
-	if *s == nil || n == s.number(slotsAt) || len(*s)+len(name) > cap(*s) {
-		s.grow(n+1, size)
+	switch {
+	case n == 0:
+		*s = Set(nil).withRoom(*s, 1, size)
+	case n == s.number(slotsAt) || len(*s)+len(name) > cap(*s):
+		*s = s.withRoom(nil, n+1, size)
 	}
 	*s = append(*s, name...)
 	(*s)[tagsAt+n] = tagOf(name)
@@ -92,19 +93,55 @@ func (s *Set) Add(name string) bool {
 	return true
 }
 
-// grow makes room for a number of names of a total size, and for a quarter as many again of their like.
-func (s *Set) grow(names, size int) {
+// withRoom returns a copy with room for a number of names of a total size, and for
+// a quarter as many again of their like. It uses buf if that is large enough.
+func (s Set) withRoom(buf Set, names, size int) Set {
 	each := slotSize + size/names + 1
-	grown := slices.Grow(Set(nil), tagsAt+each*(names+names/4))
-	slots := (cap(grown) - tagsAt) / each
-	grown = grown[:tagsAt+slotSize*slots]
-	grown.setNumber(slotsAt, slots)
-	if old, n := *s, s.Len(); n > 0 {
-		copy(grown[tagsAt:], old[tagsAt:tagsAt+n])
-		copy(grown[grown.endAt(0):], old[old.endAt(0):old.endAt(n)])
-		grown = append(grown, old[old.namesAt():]...)
+	buf = slices.Grow(buf[:0], tagsAt+each*(names+names/4))
+	return s.appendWith(buf, min((cap(buf)-tagsAt)/each, MaxLen))
+}
+
+// appendWith appends a copy that has a number of slots.
+func (s Set) appendWith(dst []byte, slots int) []byte {
+	start, n := len(dst), s.Len()
+	dst = slices.Grow(dst, tagsAt+slotSize*slots)[:start+tagsAt+slotSize*slots]
+	clone := Set(dst[start:])
+	clone.setNumber(countAt, n)
+	clone.setNumber(slotsAt, slots)
+	if n == 0 {
+		return dst
 	}
-	*s = grown
+	copy(clone[tagsAt:], s[tagsAt:tagsAt+n])
+	copy(clone[clone.endAt(0):], s[s.endAt(0):s.endAt(n)])
+	return append(dst, s[s.namesAt():]...)
+}
+
+// PackedSize returns how many bytes Pack appends.
+func (s Set) PackedSize() int { return tagsAt + slotSize*s.Len() + s.bytes() }
+
+// bytes returns the total size of the names.
+func (s Set) bytes() int {
+	if s.Len() == 0 {
+		return 0
+	}
+	return len(s) - s.namesAt()
+}
+
+// Pack appends the Set with no room to spare.
+func (s Set) Pack(dst []byte) []byte { return s.appendWith(dst, s.Len()) }
+
+// Unpack undoes Pack, in the Set's own buffer.
+func (s *Set) Unpack(packed string) {
+	from := Set(view.Bytes(packed))
+	*s = from.withRoom(*s, from.Len()+1, from.bytes())
+}
+
+// Trimmed returns the Set, or a copy of it if its buffer is large and mostly unused.
+func (s Set) Trimmed() Set {
+	if room.IsRoomy(s.PackedSize(), cap(s)) {
+		return s.Pack(nil)
+	}
+	return s
 }
 
 // Delete removes the name with an index.

@@ -13,6 +13,7 @@ type Log struct {
 	Added      int64 // counts the entries that the log has ever had
 
 	length     int
+	bytes      int // of the nodes' data
 	head, tail *node
 	nodes      Index[node] // by first ID
 	spare      *node       // lets a capped log run without allocating
@@ -24,12 +25,14 @@ func (l *Log) Len() int { return l.length }
 // Nodes returns the number of nodes.
 func (l *Log) Nodes() int { return l.nodes.Len() }
 
-// Size estimates the bytes that the entries take, from those at either end.
+// Size returns about how many bytes the entries take.
 func (l *Log) Size() int {
-	if l.head == nil {
+	if l.tail == nil {
 		return 0
 	}
-	return l.Nodes() * (int(unsafe.Sizeof(node{})) + (cap(l.head.data)+cap(l.tail.data))/2)
+	const roundedUp = 12 // the allocator adds about one part in so many
+	full := l.bytes - len(l.tail.data)
+	return l.Nodes()*int(unsafe.Sizeof(node{})) + full + full/roundedUp + cap(l.tail.data)
 }
 
 // Append adds an entry with at least one field and an ID above LastID.
@@ -42,7 +45,9 @@ func (l *Log) Append(id ID, fields []Field, limits NodeLimits) {
 		n.reset(id, fields)
 		l.link(n)
 	}
+	before := len(l.tail.data)
 	l.tail.append(id, fields)
+	l.bytes += len(l.tail.data) - before
 	l.LastID = id
 	l.Added++
 	l.length++
@@ -79,6 +84,7 @@ func (l *Log) link(n *node) {
 	}
 	l.tail = n
 	l.nodes.set(n.first, n)
+	l.bytes += len(n.data)
 }
 
 func (l *Log) unlink(n *node) {
@@ -95,6 +101,7 @@ func (l *Log) unlink(n *node) {
 	n.prev, n.next = nil, nil
 	l.nodes.delete(n.first)
 	l.length -= n.live
+	l.bytes -= len(n.data)
 	if cap(n.data) <= 2*usualNodeBytes && !n.shared {
 		l.spare = n
 	}

@@ -1,5 +1,7 @@
 package table
 
+import "math/bits"
+
 // bounds is a heap-shaped tree of minimums. Its leaves, in the second half,
 // hold a lower bound of each page's deadlines, and its root, at 1, bounds the
 // whole table.
@@ -59,7 +61,7 @@ func (b bounds) withRoomFor(page int) bounds {
 	if page < len(b)/2 {
 		return b
 	}
-	grown := make(bounds, max(2, 2*len(b)))
+	grown := make(bounds, 2<<bits.Len(uint(page)))
 	for i := range grown {
 		grown[i] = Never
 	}

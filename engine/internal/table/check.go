@@ -7,9 +7,13 @@ import (
 
 // Check reports the first way in which the table contradicts itself.
 func (t *Table) Check() error {
-	count := 0
+	count, bytes := 0, 0
+	for _, number := range t.occupied {
+		bytes += t.pages[number].bytes
+	}
 	for it := range t.From(0) {
 		count++
+		bytes -= it.Size()
 		if t.Find(it.Key()) != it {
 			return fmt.Errorf("the index does not lead to %q", it.Key())
 		}
@@ -21,6 +25,9 @@ func (t *Table) Check() error {
 	}
 	if count != t.count {
 		return fmt.Errorf("%d items are counted as %d", count, t.count)
+	}
+	if bytes != 0 {
+		return fmt.Errorf("the count of bytes is off by %d", bytes)
 	}
 	return t.checkIndex()
 }

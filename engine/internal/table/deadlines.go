@@ -1,10 +1,13 @@
 package table
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
+	"slices"
+)
 
 // SetDue changes an item's deadline.
 func (t *Table) SetDue(it Item, d Deadline) {
-	it.page.deadlines[it.offset()] = d
+	it.page.setDeadline(it.offset(), d)
 	t.bounds.lower(it.slot.page(), d)
 }
 
@@ -33,14 +36,14 @@ func (t *Table) Sample(cursor Slot, limit Deadline, count int, visit func(Item))
 	}
 
 	var found [pageSlots]uint8
-	n, i := 0, int(cursor-first)
+	n, i, deadlines := 0, int(cursor-first), p.deadlines
 	for ; i < pageSlots && n < count; i++ {
-		if p.deadlines[i] <= limit {
+		if deadlines[i] <= limit {
 			found[n] = uint8(i)
 			n++
 		}
 	}
-	if n == pageSlots && p.objects == nil && t.count >= prefetchFrom { // an object may be due and yet stay
+	if n == pageSlots && t.count >= prefetchFrom && !p.hasKinds() { // an item with a kind may be due and yet stay
 		p.doomed = true
 	} else {
 		t.warmCells(p, found[:n])
@@ -57,6 +60,10 @@ func (t *Table) Sample(cursor Slot, limit Deadline, count int, visit func(Item))
 
 // Block is the most items that one call of Sample can visit.
 const Block = pageSlots
+
+func (p *page) hasKinds() bool {
+	return slices.ContainsFunc(p.entries[:], func(e entry) bool { return e.kind != 0 })
+}
 
 func (p *page) earliest() Deadline {
 	a, b, c, d := Never, Never, Never, Never // four chains run in parallel

@@ -2,15 +2,17 @@ package table
 
 import (
 	"hash/maphash"
-	"math/bits"
 	"slices"
 )
 
 // A shard splits at this size, so growing never rehashes more than a few
 // thousand cells at once, however large the table is.
+const maxShardCells = 4096
+
 const (
 	minShardCells = 8
-	maxShardCells = 4096
+	// Large shards grow by a quarter and not by doubling, so the index of a large table is always over half full.
+	halfShardCells = maxShardCells * 5 / 8
 )
 
 // The seed differs between runs so that colliding keys cannot be chosen.
@@ -33,13 +35,30 @@ type shard struct {
 	depth uint8
 }
 
-func (s *shard) mask() uint32 { return uint32(len(s.cells) - 1) }
+// home returns where the search for a hash starts.
+func (s *shard) home(hash uint32) int {
+	return int(uint64(hash<<(s.depth&31)) * uint64(len(s.cells)) >> 32)
+}
+
+func (s *shard) after(i int) int {
+	if i+1 == len(s.cells) {
+		return 0
+	}
+	return i + 1
+}
+
+// distance returns how many steps lead from one position to another.
+func (s *shard) distance(from, to int) int {
+	if to < from {
+		return to + len(s.cells) - from
+	}
+	return to - from
+}
 
 func (s *shard) add(c cell) {
-	mask := s.mask()
-	i := c.hash() & mask
+	i := s.home(c.hash())
 	for s.cells[i] != 0 {
-		i = (i + 1) & mask
+		i = s.after(i)
 	}
 	s.cells[i] = c
 	s.count++
@@ -47,13 +66,12 @@ func (s *shard) add(c cell) {
 
 // remove shifts later cells back over the hole, so no tombstones build up.
 func (s *shard) remove(c cell) {
-	cells, mask := s.cells, s.mask()
-	hole := c.hash() & mask
+	cells, hole := s.cells, s.home(c.hash())
 	for cells[hole] != c {
-		hole = (hole + 1) & mask
+		hole = s.after(hole)
 	}
-	for i := (hole + 1) & mask; cells[i] != 0; i = (i + 1) & mask {
-		if (i-cells[i].hash())&mask >= (i-hole)&mask {
+	for i := s.after(hole); cells[i] != 0; i = s.after(i) {
+		if s.distance(s.home(cells[i].hash()), i) >= s.distance(hole, i) {
 			cells[hole], hole = cells[i], i
 		}
 	}
@@ -61,9 +79,15 @@ func (s *shard) remove(c cell) {
 	s.count--
 }
 
+// newCells returns at least size cells: all that the allocator sets aside for them, up to a full shard.
+func newCells(size int) []cell {
+	cells := slices.Grow([]cell(nil), min(size, maxShardCells))
+	return cells[:min(cap(cells), maxShardCells)]
+}
+
 func (s *shard) resize(size int) {
 	old := s.cells
-	s.cells = make([]cell, size)
+	s.cells = newCells(size)
 	s.fill(old)
 }
 
@@ -88,8 +112,8 @@ func (s *shard) keep(wanted func(cell) bool) {
 		}
 	}
 	cells := slices.DeleteFunc(kept[:n], func(c cell) bool { return !wanted(c) })
-	if size := max(minShardCells, 2<<bits.Len(uint(len(cells)))); size < len(s.cells) {
-		s.cells = make([]cell, size)
+	if size := max(minShardCells, 2*len(cells)); 2*size <= len(s.cells) {
+		s.cells = newCells(size)
 	} else {
 		clear(s.cells)
 	}
@@ -97,7 +121,7 @@ func (s *shard) keep(wanted func(cell) bool) {
 }
 
 // An index maps hashes to slots by extendible hashing: the top depth bits of a
-// hash choose its shard, and the low bits its place there.
+// hash choose its shard, and the next ones its place there.
 type index struct {
 	shards []*shard
 	depth  uint8
@@ -112,9 +136,13 @@ func (x *index) add(c cell) {
 	}
 	s := x.shardOf(c.hash())
 	if s.count*4 >= len(s.cells)*3 {
-		if len(s.cells) < maxShardCells {
-			s.resize(2 * len(s.cells))
-		} else {
+		size := len(s.cells)
+		switch {
+		case size < halfShardCells:
+			s.resize(min(2*size, halfShardCells))
+		case size < maxShardCells:
+			s.resize(size + size/4)
+		default:
 			x.split(s, c.hash())
 			s = x.shardOf(c.hash())
 		}
@@ -125,8 +153,8 @@ func (x *index) add(c cell) {
 func (x *index) remove(c cell) {
 	s := x.shardOf(c.hash())
 	s.remove(c)
-	if s.count*32 < len(s.cells) && len(s.cells) >= 8*minShardCells {
-		s.resize(len(s.cells) / 8)
+	if s.count*8 < len(s.cells) && len(s.cells) >= 4*minShardCells {
+		s.resize(len(s.cells) / 4)
 	}
 }
 
@@ -143,15 +171,14 @@ func (x *index) split(s *shard, hash uint32) {
 	span := 1 << (x.depth - s.depth)
 	first := x.position(hash) &^ (span - 1)
 	s.depth++
-	upper := &shard{cells: make([]cell, maxShardCells), depth: s.depth}
+	upper := &shard{cells: newCells(halfShardCells), depth: s.depth}
 	for i := span / 2; i < span; i++ {
 		x.shards[first+i] = upper
 	}
 
-	old := [maxShardCells]cell(s.cells)
-	clear(s.cells)
-	s.count = 0
-	for _, c := range &old {
+	old := s.cells
+	s.cells, s.count = newCells(halfShardCells), 0
+	for _, c := range old {
 		if c != 0 {
 			x.shardOf(c.hash()).add(c)
 		}

@@ -58,18 +58,30 @@ func (t *Table) Prefetch(dst []Object, keys []string, h *Hints) []Object {
 	}
 	h.count = n
 	for _, it := range items[:n] {
-		loaded += it.Kind() + byte(it.Due()) + byte(len(it.page.arena))
+		loaded += it.Kind() + byte(it.Due()) + byte(it.Rank())
+		if it.page.meta != nil {
+			loaded += byte(it.Meta().Touched)
+		}
 	}
 	for _, it := range items[:n] {
-		if e := it.entry(); e.keyLen != spilled && e.keyLen > 0 {
-			loaded += it.page.arena[e.at] + it.page.arena[int(e.at)+e.size()-1]
+		if e := it.entry(); !e.isSpilled() && e.size() > 0 {
+			loaded += warmBytes(it.page.arena[e.at():][:e.size()])
 		}
-		if it.Kind() != 0 {
-			dst = append(dst, it.Object())
+		if object := it.Object(); object != nil {
+			dst = append(dst, object)
 		}
 	}
 	t.prefetchSink += loaded
 	return dst
+}
+
+func warmBytes(bytes []byte) byte {
+	const cacheLine = 64
+	loaded := bytes[len(bytes)-1]
+	for at := 0; at < len(bytes); at += cacheLine {
+		loaded += bytes[at]
+	}
+	return loaded
 }
 
 // warmCells warms the index for deleting some of a page's items.
@@ -88,7 +100,7 @@ func (x *index) warm(hashes []uint32) byte {
 	var loaded cell
 	for _, hash := range hashes {
 		s := x.shardOf(hash)
-		loaded += s.cells[hash&s.mask()]
+		loaded += s.cells[s.home(hash)]
 	}
 	return byte(loaded)
 }
@@ -96,7 +108,7 @@ func (x *index) warm(hashes []uint32) byte {
 // likelySlot returns the first slot that has a hash.
 func (x *index) likelySlot(hash uint32) (Slot, bool) {
 	s := x.shardOf(hash)
-	for i := hash & s.mask(); s.cells[i] != 0; i = (i + 1) & s.mask() {
+	for i := s.home(hash); s.cells[i] != 0; i = s.after(i) {
 		if s.cells[i].hash() == hash {
 			return s.cells[i].slot(), true
 		}

@@ -23,7 +23,7 @@ func (x *Index) Candidates(key string) iter.Seq[Slot] {
 		}
 		hash := hashOf(key)
 		s := x.cells.shardOf(hash)
-		for i := hash & s.mask(); s.cells[i] != 0; i = (i + 1) & s.mask() {
+		for i := s.home(hash); s.cells[i] != 0; i = s.after(i) {
 			if s.cells[i].hash() == hash && !yield(s.cells[i].slot()) {
 				return
 			}

@@ -18,8 +18,18 @@ type Deadline uint64
 // Never is later than every time. The largest int64 is a legal deadline, so it cannot serve.
 const Never Deadline = math.MaxUint64
 
-// ItemOverhead is about how many bytes an item takes beside its key and value.
-const ItemOverhead = 40
+// About how many bytes an item takes beside its key and value: for its entry and its part of the
+// index and of the arena's spare room, and for each further column that its page has.
+const (
+	ItemOverhead   = 23
+	ColumnOverhead = 8
+)
+
+// A Meter adds up what one or more tables hold.
+type Meter struct {
+	Items int
+	Bytes int // of keys, values and objects
+}
 
 // A Slot is an item's position. Slots are given out in the same order on every run.
 type Slot uint32
@@ -35,15 +45,50 @@ type Table struct {
 	occupied     []int32 // the pages that have an item
 	retired      retirement
 	spare        *page // so that one key coming and going allocates nothing
+	meter        *Meter
 	count        int
 	prefetchSink byte // takes what prefetching loads, so that the compiler keeps the loads
 }
+
+// Metered returns an empty table that counts on a meter which others may share.
+func Metered(meter *Meter) Table { return Table{meter: meter} }
+
+// Clear deletes every item.
+func (t *Table) Clear() {
+	for _, number := range t.occupied {
+		t.meter.Items -= t.pages[number].count
+		t.meter.Bytes -= t.pages[number].bytes
+	}
+	*t = Table{meter: t.meter}
+}
+
+// Bytes returns the count on the table's meter.
+func (t *Table) Bytes() int {
+	if t.meter == nil {
+		return 0
+	}
+	return t.meter.Bytes
+}
+
+// Slots returns how many items the pages in use have room for.
+func (t *Table) Slots() int { return len(t.occupied) * pageSlots }
+
+// End returns a slot beyond those of all items.
+func (t *Table) End() Slot { return Slot(len(t.pages) * pageSlots) }
 
 // Len returns the number of items.
 func (t *Table) Len() int { return t.count }
 
 // At returns the item in a slot that holds one.
 func (t *Table) At(slot Slot) Item { return Item{t.pages[slot.page()], slot} }
+
+// Lookup returns the item in any slot, or the zero Item.
+func (t *Table) Lookup(slot Slot) Item {
+	if slot >= t.End() || t.pages[slot.page()] == nil || !t.pages[slot.page()].holds(uint8(slot)) {
+		return Item{}
+	}
+	return t.At(slot)
+}
 
 // holds reports whether an item from the index or from a hint is still there, and has the key.
 func (it Item) holds(key string) bool {
@@ -56,10 +101,9 @@ func (t *Table) Find(key string) Item {
 		return Item{}
 	}
 	hash := hashOf(key)
-	cells := t.index.shardOf(hash).cells
-	mask := uint32(len(cells) - 1)
-	for i := hash & mask; cells[i] != 0; i = (i + 1) & mask {
-		if c := cells[i]; c.hash() == hash {
+	s := t.index.shardOf(hash)
+	for i := s.home(hash); s.cells[i] != 0; i = s.after(i) {
+		if c := s.cells[i]; c.hash() == hash {
 			if it := t.At(c.slot()); it.holds(key) {
 				return it
 			}
@@ -88,7 +132,6 @@ func (t *Table) Insert(key, value string) Item {
 		t.vacant = t.vacant[:len(t.vacant)-1]
 	}
 	p.write(it.offset(), key, value)
-	it.entry().Meta, it.entry().kind = Meta{}, 0
 	t.index.add(newCell(hashOf(key), it.slot))
 	t.count++
 	return it
@@ -117,9 +160,12 @@ func (t *Table) open(number int32) *page {
 		// Neighbouring records tend to be alike, so the latest page predicts this one.
 		arenaSize := 0
 		if n := len(t.occupied); n > 0 {
-			arenaSize = t.pages[t.occupied[n-1]].liveBytes
+			arenaSize = t.pages[t.occupied[n-1]].arenaBytes
 		}
-		p = newPage(arenaSize)
+		if t.meter == nil {
+			t.meter = new(Meter)
+		}
+		p = newPage(t.meter, arenaSize)
 	}
 	p.listed, p.doomed = len(t.occupied), false
 	t.occupied = append(t.occupied, number)
@@ -134,7 +180,7 @@ func (t *Table) close(number int) {
 	t.pages[number], t.spare = nil, p
 	t.bounds.set(number, Never)
 	if t.count == 0 && len(t.pages) > 1 {
-		*t = Table{spare: p}
+		*t = Table{spare: p, meter: t.meter}
 	} else if p.doomed {
 		t.retire(number)
 	}

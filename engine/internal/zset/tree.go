@@ -9,9 +9,6 @@ import (
 	"github.com/sellby-dev/sellby/engine/internal/table"
 )
 
-// entryOverhead is about how many bytes an entry takes in a tree beside its member.
-const entryOverhead = 50
-
 // A tree is a large Set. A member is stored once, in its leaf. It has a slot
 // that it keeps while it moves between leaves: the index leads from the member
 // to the slot, and the slot to the leaf, from which a rank is summed on the way

@@ -7,6 +7,8 @@ package zset
 import (
 	"iter"
 	"slices"
+
+	"github.com/sellby-dev/sellby/engine/internal/room"
 )
 
 // Limits are the most members and the longest member of a packed Set. They are those
@@ -66,6 +68,8 @@ type Set struct {
 	packed run
 	large  *tree
 	count  int
+	// outgrown is set once Redis would have left its listpack, which it never returns to.
+	outgrown bool
 }
 
 // A Place is where a member was found. It holds until the Set changes.
@@ -80,7 +84,7 @@ func Of(entries []Entry, limits Limits) Set {
 	Sort(entries)
 	s := Set{count: len(entries)}
 	if s.count > limits.Entries || slices.ContainsFunc(entries, limits.tooLong) {
-		s.large = newTree(slices.Values(entries), s.count)
+		s.large, s.outgrown = newTree(slices.Values(entries), s.count), true
 		return s
 	}
 	size := 0
@@ -97,8 +101,8 @@ func Of(entries []Entry, limits Limits) Set {
 // Len returns the number of members.
 func (s *Set) Len() int { return s.count }
 
-// Packed reports whether the Set has the form of a small one. It never returns to it.
-func (s *Set) Packed() bool { return s.large == nil }
+// Outgrown reports whether the Set has ever been past its limits.
+func (s *Set) Outgrown() bool { return s.outgrown }
 
 // Find returns the place of a member.
 func (s *Set) Find(member string) (p Place, ok bool) {
@@ -140,26 +144,28 @@ func (s *Set) Below(score float64) int {
 // Add copies in a member that is not in the Set.
 func (s *Set) Add(e Entry, limits Limits) {
 	if s.count >= limits.Entries || limits.tooLong(e) {
-		s.Unpack()
+		s.Outgrow()
+	}
+	if s.outgrown && s.large == nil && !room.IsSmall(s.count/2, (len(s.packed)+len(e.Member))/2) {
+		s.large, s.packed = newTree(s.All(), s.count), nil
 	}
 	s.add(e)
 }
 
 func (s *Set) add(e Entry) {
 	s.count++
+	if !s.outgrown {
+		e = e.packable()
+	}
 	if s.large != nil {
 		s.large.add(e)
 	} else {
-		s.packed = s.packed.insert(s.packed.spotFor(e).at, e.packable())
+		s.packed = s.packed.insert(s.packed.spotFor(e).at, e)
 	}
 }
 
-// Unpack gives the Set the form of a large one.
-func (s *Set) Unpack() {
-	if s.large == nil {
-		s.large, s.packed = newTree(s.All(), s.count), nil
-	}
-}
+// Outgrow makes the Set behave as one that has been past its limits.
+func (s *Set) Outgrow() { s.outgrown = true }
 
 // Update gives the member at a place, which e names again, the score of e.
 func (s *Set) Update(p Place, e Entry) {
@@ -250,17 +256,9 @@ func (s *Set) Scan(cursor uint64, count int, visit func(Entry)) uint64 {
 // Clone returns an independent copy.
 func (s *Set) Clone() Set {
 	if s.large == nil {
-		return Set{packed: s.packed.withRoom(len(s.packed)), count: s.count}
+		return Set{packed: s.packed.withRoom(len(s.packed)), count: s.count, outgrown: s.outgrown}
 	}
-	return Set{large: newTree(s.All(), s.count), count: s.count}
-}
-
-// Size estimates the bytes that the Set takes.
-func (s *Set) Size() int {
-	if s.large != nil {
-		return s.large.bytes + s.count*entryOverhead
-	}
-	return cap(s.packed)
+	return Set{large: newTree(s.All(), s.count), count: s.count, outgrown: true}
 }
 
 // Preload loads the start of a packed Set into the cache. The result means nothing.

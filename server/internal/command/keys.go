@@ -125,12 +125,22 @@ func object(reply func(*Call, engine.Object) error) func(*Call) error {
 }
 
 func objectEncoding(c *Call, o engine.Object) error { return c.Bulk(o.Encoding, nil) }
-func objectIdleTime(c *Call, o engine.Object) error { return c.Count(int(o.Idle/time.Second), nil) }
 func objectRefCount(c *Call, _ engine.Object) error { return c.Count(1, nil) } // values are never shared
 
-func objectFreq(*Call, engine.Object) error {
-	return failure("ERR An LFU maxmemory policy is not selected, access frequency not tracked. " +
-		"Please note that when switching between policies at runtime LRU and LFU data will take some time to adjust.")
+const policiesTakeTime = "Please note that when switching between policies at runtime LRU and LFU data will take some time to adjust."
+
+func objectIdleTime(c *Call, o engine.Object) error {
+	if o.HasFrequency {
+		return failure("ERR An LFU maxmemory policy is selected, idle time not tracked. " + policiesTakeTime)
+	}
+	return c.Count(int(o.Idle/time.Second), nil)
+}
+
+func objectFreq(c *Call, o engine.Object) error {
+	if !o.HasFrequency {
+		return failure("ERR An LFU maxmemory policy is not selected, access frequency not tracked. " + policiesTakeTime)
+	}
+	return c.Count(o.Frequency, nil)
 }
 
 func memoryUsage(c *Call) error {

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sellby-dev/sellby/engine"
 	"github.com/sellby-dev/sellby/engine/frontend"
 	"github.com/sellby-dev/sellby/server/internal/pubsub"
 	"github.com/sellby-dev/sellby/server/internal/spec"
@@ -24,6 +25,7 @@ type Values struct {
 	BusyMillis       int // 0 means that a script is never busy
 	KeepAliveSeconds int
 	Encodings        frontend.Encodings
+	Limit            frontend.Limit
 
 	Persistence Persistence
 
@@ -36,7 +38,10 @@ type Values struct {
 
 // Defaults returns the values of a Redis that is started with no settings.
 func Defaults() Values {
-	return Values{Protected: true, MaxClients: 10_000, BusyMillis: 5000, KeepAliveSeconds: 300, Encodings: frontend.DefaultEncodings()}
+	return Values{
+		Protected: true, MaxClients: 10_000, BusyMillis: 5000, KeepAliveSeconds: 300,
+		Encodings: frontend.DefaultEncodings(), Limit: frontend.LimitOf(engine.Config{}),
+	}
 }
 
 // A Setting is a row of the table.

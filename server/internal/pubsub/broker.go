@@ -41,6 +41,7 @@ func (s *Subscriber) Names(kind Kind) []string { return slices.Sorted(maps.Keys(
 type topic struct {
 	name        string
 	subscribers map[*Subscriber]struct{}
+	position    int // of a pattern, among those with its prefix
 }
 
 // A Broker holds all subscriptions. The zero Broker has none.
@@ -54,7 +55,7 @@ type Broker struct {
 func (b *Broker) Subscribe(s *Subscriber, kind Kind, name string) {
 	t := b.topics[kind][name]
 	if t == nil {
-		t = &topic{strings.Clone(name), map[*Subscriber]struct{}{}}
+		t = &topic{name: strings.Clone(name), subscribers: map[*Subscriber]struct{}{}}
 		insert(&b.topics[kind], t)
 		if kind == Pattern {
 			b.patterns.add(t)

@@ -27,6 +27,7 @@ func (x *patternIndex) add(t *topic) {
 		*x = patternIndex{byPrefix: map[string][]*topic{}}
 	}
 	prefix := prefixOf(t)
+	t.position = len(x.byPrefix[prefix])
 	x.byPrefix[prefix] = append(x.byPrefix[prefix], t)
 	x.lengths |= 1 << len(prefix)
 }
@@ -34,11 +35,14 @@ func (x *patternIndex) add(t *topic) {
 func (x *patternIndex) remove(t *topic) {
 	prefix := prefixOf(t)
 	group := x.byPrefix[prefix]
-	if i := slices.Index(group, t); len(group) > 1 {
-		x.byPrefix[prefix] = slices.Delete(group, i, i+1)
-	} else {
+	last := len(group) - 1
+	if last == 0 {
 		delete(x.byPrefix, prefix)
+		return
 	}
+	group[last].position = t.position
+	group[t.position] = group[last]
+	x.byPrefix[prefix] = slices.Delete(group, last, last+1)
 }
 
 func (x *patternIndex) matching(channel string) iter.Seq[*topic] {

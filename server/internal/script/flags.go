@@ -13,7 +13,7 @@ type Flags uint8
 // The flags up to AllowCrossSlotKeys are in the order of flagNames.
 const (
 	NoWrites Flags = 1 << iota
-	allowOOM
+	AllowOOM
 	allowStale
 	NoCluster
 	AllowCrossSlotKeys
@@ -85,4 +85,13 @@ func scriptFlags(source string) (flags Flags, code string, err error) {
 		}
 	}
 	return flags, code, nil
+}
+
+// FlagsOf returns what the source of a script declares, without compiling it.
+func FlagsOf(source string) Flags {
+	flags, _, err := scriptFlags(source)
+	if err != nil {
+		return Undeclared
+	}
+	return flags
 }

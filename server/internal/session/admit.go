@@ -3,6 +3,7 @@ package session
 import (
 	"slices"
 
+	"github.com/sellby-dev/sellby/engine"
 	"github.com/sellby-dev/sellby/server/internal/spec"
 )
 
@@ -43,6 +44,13 @@ func (s *Session) admit(from source, cmd *spec.Command, words []string) error {
 	if h.env.Cluster {
 		if err := s.checkSlots(from, cmd, words); err != nil {
 			return err
+		}
+	}
+	// Keys are evicted only between clients' commands. A script is judged by the state in which it began.
+	if from == fromClient && h.settings.Limit.MaxMemory > 0 {
+		h.makeRoom()
+		if h.full && s.takesMemory(cmd, words) {
+			return engine.ErrOutOfMemory
 		}
 	}
 	// A transaction is judged whole at EXEC, so that it is never cut in the middle.

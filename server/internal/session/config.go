@@ -79,6 +79,7 @@ func (h *Hub) applySettings(values config.Values) {
 	if values.Encodings != h.settings.Encodings {
 		h.tx.SetEncodings(values.Encodings)
 	}
+	h.applyLimit(values.Limit)
 	h.settings = values
 	if values.Events != 0 {
 		h.tx.Observe(h)

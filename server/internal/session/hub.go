@@ -63,6 +63,7 @@ type Hub struct {
 	busy error
 
 	settings config.Values
+	full     bool // memory was over its limit, with nothing to evict, when the running command was admitted
 	users    map[string]string
 	replica  bool
 	master   master
@@ -126,6 +127,7 @@ func (h *Hub) Close() {
 	h.locked(func() {
 		h.tx.Unobserve(h)
 		h.applySettings(defaultSettings)
+		h.tx.SetLimit(frontend.LimitOf(h.engine.Config()))
 		if h.pausedSweep {
 			h.tx.PauseSweep(false)
 		}

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/sellby-dev/sellby/engine"
-	"github.com/sellby-dev/sellby/server/internal/config"
 	"github.com/sellby-dev/sellby/server/internal/pubsub"
 	"github.com/sellby-dev/sellby/server/internal/spec"
 	"github.com/sellby-dev/sellby/server/internal/usage"
@@ -79,11 +78,6 @@ func (r *report) yes(name string, yes bool) {
 	}
 }
 
-func (r *report) bytes(name string, n int64) {
-	r.figure(name, n)
-	r.text(name+"_human", fmt.Sprintf("%.2fM", float64(n)/(1<<20)))
-}
-
 func (r *report) server() {
 	uptime, settings := time.Since(r.hub.started), r.hub.engine.Config()
 	r.text("redis_version", r.hub.release())
@@ -110,16 +104,6 @@ func (r *report) clients() {
 	r.total("watching_clients", r.hub.count(func(s *Session) bool { return s.watch.Len() > 0 }))
 }
 
-func (r *report) memory() {
-	r.bytes("used_memory", usage.Heap())
-	if resident, ok := r.hub.resident.Bytes(); ok {
-		r.bytes("used_memory_rss", resident)
-	}
-	r.total("maxmemory", 0)
-	r.text("maxmemory_policy", r.hub.settings.Get(config.Lookup("maxmemory-policy")))
-	r.text("mem_allocator", runtime.Version())
-}
-
 func (r *report) stats() {
 	h, stats := r.hub, r.Tx.Stats()
 	r.figure("total_connections_received", h.counts.accepted)
@@ -130,7 +114,7 @@ func (r *report) stats() {
 	r.text("expired_stale_perc", fmt.Sprintf("%.2f", 100*stats.StaleShare))
 	r.figure("expired_time_cap_reached_count", stats.SweepsCutShort)
 	r.figure("expire_cycle_cpu_milliseconds", stats.SweepTime.Milliseconds())
-	r.total("evicted_keys", 0)
+	r.figure("evicted_keys", stats.EvictedKeys)
 	r.figure("keyspace_hits", stats.Hits)
 	r.figure("keyspace_misses", stats.Misses)
 	r.total("pubsub_channels", h.broker.Count(pubsub.Channel))

@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 
+	"github.com/sellby-dev/sellby/engine"
 	"github.com/sellby-dev/sellby/server/internal/command"
 	"github.com/sellby-dev/sellby/server/internal/script"
 	"github.com/sellby-dev/sellby/server/internal/spec"
@@ -43,6 +44,8 @@ func (c *call) runProgram(p *script.Program, keys, args []string) error {
 		return errReadOnly
 	case c.Cluster && p.Flags.Has(script.NoCluster):
 		return failure("ERR Can not run script on cluster, 'no-cluster' flag is set.")
+	case c.hub.full && needsMemory(p.Flags):
+		return failure("OOM allow-oom flag is not set on the script, can not run it when used memory > 'maxmemory'")
 	case c.Cmd.Is(spec.ReadOnly) && declaresWrites:
 		return failure("ERR Can not execute a script with write flag using *_ro command.")
 	}
@@ -95,6 +98,8 @@ func (r *scriptRun) permits(cmd *spec.Command) error {
 		return failure("ERR This Redis command is not allowed from script")
 	case r.readOnly && cmd.Is(spec.Write|spec.MayReplicate):
 		return failure("ERR Write commands are not allowed from read-only scripts.")
+	case r.hub.full && cmd.Is(spec.DenyOOM) && !r.written && !r.program.Flags.Has(script.AllowOOM):
+		return engine.ErrOutOfMemory // once it has written, it is not cut in the middle
 	}
 	return nil
 }

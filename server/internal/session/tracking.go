@@ -42,7 +42,8 @@ func (s *Session) track(cmd *spec.Command, words []string) {
 
 func (h *Hub) invalidate(c frontend.Change) {
 	var by *tracking.Client
-	if s := h.current; s != nil && s.tracker != nil && c.Class != frontend.ClassExpired && c.Event != "hexpired" {
+	byItself := c.Class == frontend.ClassExpired || c.Class == frontend.ClassEvicted || c.Event == "hexpired"
+	if s := h.current; s != nil && s.tracker != nil && !byItself {
 		by = &s.tracker.Client
 	}
 	if c.Class == frontend.ClassDatabase {

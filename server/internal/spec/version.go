@@ -70,6 +70,7 @@ const (
 	SortPatternsInCluster = Feature(v7_4)
 	VolatileHashCount     = Feature(v7_4) // in INFO keyspace
 	StreamIdempotence     = Feature(v8_6) // XINFO has its counts
+	LRMEviction           = Feature(v8_6)
 	NackedCount           = Feature(v8_8) // in XINFO
 )
 

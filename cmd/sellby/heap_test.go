@@ -1,0 +1,44 @@
+package main
+
+import (
+	"strings"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sellby-dev/sellby/engine"
+)
+
+func TestMemoryIsReturnedOnlyWhenMuchHasGone(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		e := engine.New(engine.Config{})
+		defer e.Close()
+		var calls atomic.Int32
+		go afterShrinking(t.Context(), e, func() { calls.Add(1) })
+		callsLater := func() int32 {
+			<-time.After(time.Minute) // of the bubble's time
+			return calls.Load()
+		}
+		synctest.Wait()
+
+		db, large := e.DB(0), strings.Repeat("x", 8<<20)
+		require.NoError(t, db.Set("flushed", large, engine.NoExpiry))
+		require.NoError(t, db.Set("small", "v", engine.In(time.Second)))
+		assert.Zero(t, callsLater())
+		require.NoError(t, db.Set("expiring", large, engine.In(time.Second)))
+		assert.EqualValues(t, 1, callsLater())
+		db.FlushAll()
+		assert.EqualValues(t, 2, callsLater())
+	})
+}
+
+func TestTheHeapGrowsByWhatACollectionMustVisit(t *testing.T) {
+	assert.Equal(t, 100, gcPercent(1<<20, 0))
+	assert.Equal(t, 8, gcPercent(1<<30, 0))
+	assert.Equal(t, 58, gcPercent(1<<30, 1<<29))
+	assert.Equal(t, 100, gcPercent(1<<30, 1<<30))
+}
