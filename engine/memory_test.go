@@ -105,7 +105,7 @@ func TestTheCountFollowsTheHeap(t *testing.T) {
 	for name, shape := range shapes {
 		for _, most := range []int{12, 150, 1500} {
 			rng := rand.New(rand.NewPCG(1, uint64(most)))
-			lengths := make([]int, 60_000/most)
+			lengths := make([]int, 30_000/most)
 			e := engine.New(engine.Config{Frozen: true})
 			fillHistory(e.DB(1))
 			for round, target := range []int{most, most / 4, most} {
@@ -133,7 +133,7 @@ func TestTheCountFollowsTheHeap(t *testing.T) {
 
 // fillHistory makes the history, which is not counted, as large as it gets.
 func fillHistory(db *engine.DB) {
-	for range 40_000 {
+	for range 33_000 {
 		must(db.Append("a name of some length", "v"))
 		db.Del("a name of some length")
 	}

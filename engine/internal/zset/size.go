@@ -4,10 +4,11 @@ import (
 	"github.com/sellby-dev/sellby/engine/internal/room"
 )
 
-// About how many bytes a tree takes for itself, for each entry beside its member, and for each vacant slot.
+// About how many bytes a tree takes for itself, for each node with its spare room, for each entry beside its member, and for each vacant slot.
 const (
 	treeOverhead   = 512
-	entryOverhead  = 42
+	nodeOverhead   = 400
+	entryOverhead  = 26
 	vacantOverhead = 12
 )
 
@@ -16,7 +17,7 @@ func (s *Set) Size() int {
 	if s.large == nil {
 		return cap(s.packed)
 	}
-	return treeOverhead + s.large.bytes + s.count*entryOverhead + len(s.large.vacant)*vacantOverhead
+	return treeOverhead + s.large.nodes*nodeOverhead + s.large.bytes + s.count*entryOverhead + len(s.large.vacant)*vacantOverhead
 }
 
 // Shrink gives back room that is mostly unused. It reports whether that voids the cursors of scans.

@@ -18,6 +18,7 @@ type tree struct {
 	index        table.Index
 	homes        []*node // the leaf of each slot, or nil if it is vacant
 	vacant       []table.Slot
+	nodes        int     // beside the first leaf
 	bytes        int     // of the members
 	top          float64 // no score is higher
 	prefetchSink byte    // keeps the compiler from dropping loads that only warm the cache
@@ -175,6 +176,7 @@ func (t *tree) move(from *node, keep int, to *node) {
 
 // attach adds what was split off a node as its next sibling.
 func (t *tree) attach(left *node, right child) {
+	t.nodes++
 	if left == t.root {
 		t.root = &newBranch().node
 		t.root.branch.insert(0, child{node: left})
@@ -194,6 +196,7 @@ func (t *tree) attach(left *node, right child) {
 // detach removes an empty node. Branches are not merged: the height stays
 // within the logarithm of the number of insertions without that.
 func (t *tree) detach(n *node) {
+	t.nodes--
 	n.parent.remove(n.position)
 	if n.parent.count == 0 {
 		t.detach(&n.parent.node)

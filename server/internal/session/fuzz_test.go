@@ -198,7 +198,7 @@ type writeCounter int
 func (*writeCounter) Settle()    {}
 func (*writeCounter) Unlocking() {}
 func (n *writeCounter) Changed(c frontend.Change) {
-	if c.Modified {
+	if c.Modified && c.Class != frontend.ClassEvicted { // any command may come upon a full memory
 		*n++
 	}
 }
