@@ -4,10 +4,10 @@ import (
 	"github.com/sellby-dev/sellby/engine/internal/room"
 )
 
-// About how many bytes a tree takes for itself, for each node with its spare room, for each entry beside its member, and for each vacant slot.
+// About how many bytes a tree takes for itself, for each node, for each entry beside its member, and for each vacant slot.
 const (
 	treeOverhead   = 512
-	nodeOverhead   = 400
+	nodeOverhead   = 320
 	entryOverhead  = 26
 	vacantOverhead = 12
 )
@@ -17,7 +17,8 @@ func (s *Set) Size() int {
 	if s.large == nil {
 		return cap(s.packed)
 	}
-	return treeOverhead + s.large.nodes*nodeOverhead + s.large.bytes + s.count*entryOverhead + len(s.large.vacant)*vacantOverhead
+	members := s.large.bytes * 4 / 3 // leaves are seldom full
+	return treeOverhead + s.large.nodes*nodeOverhead + members + s.count*entryOverhead + len(s.large.vacant)*vacantOverhead
 }
 
 // Shrink gives back room that is mostly unused. It reports whether that voids the cursors of scans.
