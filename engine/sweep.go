@@ -12,8 +12,8 @@ const (
 	SweepSampled = Sweep(keyspace.SweepSampled)
 	// SweepOrdered keeps an exact index of deadlines, which every TTL write pays for.
 	SweepOrdered = Sweep(keyspace.SweepOrdered)
-	// SweepRedis samples as Redis does, to show its lag: ten times a second, 20
-	// keys at a time, for as long as over a tenth of them have expired.
+	// SweepRedis follows package sweepmodel, to show Redis's lag. A jump of the clock
+	// runs the cycles that Redis would have run meanwhile.
 	SweepRedis = Sweep(keyspace.SweepRedis)
 	// SweepOff leaves only lazy expiry.
 	SweepOff = Sweep(keyspace.SweepOff)

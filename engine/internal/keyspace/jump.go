@@ -11,6 +11,9 @@ func (core *Core) replay(target Deadline) {
 		if core.sweeper.exhaustive {
 			next = min(next, core.nextDue())
 		}
+		if core.sweeper.redis != nil {
+			core.replayTicks(min(max(present, core.now), target), min(next, target))
+		}
 		if next > target {
 			return
 		}
@@ -30,10 +33,12 @@ func (core *Core) replay(target Deadline) {
 }
 
 // reclaimBeforeGoingBack keeps what has expired from coming back, under any sweep.
-func (core *Core) reclaimBeforeGoingBack() {
+func (core *Core) reclaimBeforeGoingBack() { core.reclaimAll(CauseExpired) }
+
+func (core *Core) reclaimAll(cause Cause) {
 	for _, ks := range core.spaces {
 		for ks.items.Earliest() <= core.now {
-			ks.items.Sample(0, core.now, table.Block, func(it Item) { ks.reclaim(it, CauseExpired) })
+			ks.items.Sample(0, core.now, table.Block, func(it Item) { ks.reclaim(it, cause) })
 		}
 	}
 }

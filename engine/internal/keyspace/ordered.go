@@ -32,8 +32,10 @@ func (ks *Space) reorder(it Item, due Deadline) {
 	}
 }
 
-func (ks *Space) firstInOrder() dueSlot {
-	if first, ok := ks.ordered.Min(); ok {
+func (ks *Space) firstInOrder() dueSlot { return firstIn(ks.ordered) }
+
+func firstIn(index *orderedIndex) dueSlot {
+	if first, ok := index.Min(); ok {
 		return first
 	}
 	return dueSlot{due: Never}

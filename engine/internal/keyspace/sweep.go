@@ -19,20 +19,20 @@ const (
 	SweepOff
 )
 
+// sliceBudget is the longest that a slice of an exhaustive sweep holds the engine.
+const sliceBudget = 400 * time.Microsecond
+
 // A policy is the settings of a sweep.
 type policy struct {
-	rest   Deadline      // the least time between two cycles, in milliseconds
-	budget time.Duration // the longest that a slice holds the engine
-	sample int           // the keys checked at a time
-	// An exhaustive sweep passes over what is not due, and goes on in slices
-	// until nothing is. Any other stops at a fresh sample or after one slice.
+	rest Deadline // the least time between two cycles, in milliseconds
+	// An exhaustive sweep passes over what is not due, and goes on in slices until nothing is.
 	exhaustive bool
 }
 
 var policies = [...]policy{
-	SweepSampled: {rest: 5, budget: 400 * time.Microsecond, sample: table.Block, exhaustive: true},
-	SweepOrdered: {rest: 1, budget: 400 * time.Microsecond, sample: table.Block, exhaustive: true},
-	SweepRedis:   {rest: 100, budget: 25 * time.Millisecond, sample: 20},
+	SweepSampled: {rest: 5, exhaustive: true},
+	SweepOrdered: {rest: 1, exhaustive: true},
+	SweepRedis:   {},
 	SweepOff:     {},
 }
 
@@ -40,6 +40,8 @@ var policies = [...]policy{
 // is set only while something can become due.
 type sweeper struct {
 	policy
+	redis    *redisSweep // only under SweepRedis
+	writes   int64       // of deadlines, ever
 	paused   bool
 	rng      *rand.Rand // apart from the engine's, since cycles come at times that no seed fixes
 	timer    *time.Timer
@@ -53,11 +55,17 @@ type sweeper struct {
 func (s *sweeper) init(config Config) {
 	s.policy, s.rng = policies[config.Sweep], rand.New(rand.NewPCG(config.Seed, 1))
 	s.soonest, s.armedFor = Never, Never
+	if config.Sweep == SweepRedis {
+		s.redis = newRedisSweep()
+	}
 }
 
-func (s *sweeper) active() bool { return s.sample > 0 && !s.paused }
+func (s *sweeper) active() bool { return (s.exhaustive || s.redis != nil) && !s.paused }
 
-func (s *sweeper) expect(due Deadline) { s.soonest = min(s.soonest, due) }
+func (s *sweeper) expect(due Deadline) {
+	s.soonest = min(s.soonest, due)
+	s.writes++
+}
 
 func (s *sweeper) stop() {
 	if s.timer != nil {
@@ -96,7 +104,10 @@ func (core *Core) arm() {
 	due, timerDue := core.nextDue(), core.timers.next()
 	s.soonest = min(due, timerDue)
 	s.armedFor = s.soonest
-	if core.closed || s.running || s.soonest == Never || core.clock.Frozen() && s.soonest > core.now {
+	if s.redis != nil {
+		due = s.redis.nextTick(due)
+	}
+	if core.closed || s.running || s.soonest == Never || core.clock.Frozen() && min(due, timerDue) > core.now {
 		s.stop()
 		return
 	}
@@ -119,9 +130,15 @@ func (core *Core) cycle() {
 	}
 	s.running = true
 	core.fireTimers()
-	if began := core.now; core.nextDue() <= began && (began >= s.restEnds || core.clock.Frozen() || s.restEnds > began+s.rest) {
+	began := core.now
+	switch {
+	case s.redis != nil:
+		if !core.closed && s.redis.nextTick(core.nextDue()) <= began {
+			core.tick()
+		}
+	case core.nextDue() <= began && (began >= s.restEnds || core.clock.Frozen() || s.restEnds > began+s.rest):
 		s.restEnds = began + s.rest
-		for !core.closed && !core.sweepSlice(began) && s.exhaustive {
+		for !core.closed && !core.sweepSlice(began) {
 			core.Unlock()
 			yieldThread()
 			runtime.Gosched() // lets the clients that waited go first
@@ -141,18 +158,15 @@ func (core *Core) sweepSlice(began Deadline) (finished bool) {
 	for range Databases {
 		ks := core.spaces[s.space]
 		s.space = (s.space + 1) % Databases
-		if s.exhaustive && ks.items.Len() > 0 {
+		if ks.items.Len() > 0 {
 			ks.cursor = ks.items.RandomBlock(s.rng)
 		}
 		for s.active() && ks.nextDue() <= min(began, core.now) {
 			t := ks.sweepSample()
 			total.checked, total.stale = total.checked+t.checked, total.stale+t.stale
-			if time.Since(start) > s.budget {
+			if time.Since(start) > sliceBudget {
 				core.stats.SweepsCutShort++
 				return false
-			}
-			if !s.exhaustive && t.checked > 0 && t.stale*10 <= t.checked {
-				break
 			}
 		}
 	}
@@ -164,7 +178,7 @@ type tally struct{ checked, stale int }
 
 // sweepSample checks one sample of keys, and reclaims the part that is due.
 func (ks *Space) sweepSample() (t tally) {
-	s, now := &ks.core.sweeper, ks.core.now
+	now := ks.core.now
 	// A hash can hold thousands of fields that are due, so fields are rationed too.
 	fieldLimit := ks.core.stats.ExpiredFields + 16*table.Block
 	check := func(it Item) {
@@ -175,16 +189,13 @@ func (ks *Space) sweepSample() (t tally) {
 			}
 		}
 	}
-	switch {
-	case ks.ordered != nil:
-		for first := ks.firstInOrder(); first.due <= now && t.checked < s.sample; first = ks.firstInOrder() {
+	if ks.ordered != nil {
+		for first := ks.firstInOrder(); first.due <= now && t.checked < table.Block; first = ks.firstInOrder() {
 			check(ks.items.At(first.slot))
 		}
-	case s.exhaustive:
-		ks.cursor = ks.items.Sample(ks.cursor, now, s.sample, check)
-		t.checked = max(t.checked, min(s.sample, ks.volatile.count+ks.volatileHashes))
-	default:
-		ks.cursor = ks.items.Sample(ks.cursor, Never-1, s.sample, check)
+		return t
 	}
+	ks.cursor = ks.items.Sample(ks.cursor, now, table.Block, check)
+	t.checked = max(t.checked, min(table.Block, ks.volatile.count+ks.volatileHashes))
 	return t
 }

@@ -47,10 +47,11 @@ var generalSettings = []*Setting{
 	only("tracking-table-max-keys", "1000000", anyCount, "has fixed limits"),
 	only("replica-read-only slave-read-only", "yes", yesOrNo, "has no writable replicas"),
 
+	hzSetting,
+	effortSetting,
+
 	// These tune only Redis's internals, or features that are off here.
-	inert("hz", "10", anyCount),
 	inert("dynamic-hz", "yes", yesOrNo),
-	inert("active-expire-effort", "1", integerIn(1, 10)),
 	inert("activerehashing", "yes", yesOrNo),
 	inert("loglevel", "notice", oneOf("debug verbose notice warning nothing")),
 	inert("slowlog-log-slower-than", "10000", integerIn(-1, math.MaxInt64)),
