@@ -4,6 +4,7 @@ module github.com/sellby-dev/sellby
 go 1.25.0
 
 require (
+	github.com/dustin/go-humanize v1.0.1
 	github.com/go-analyze/charts v0.6.2
 	github.com/google/btree v1.1.2
 	github.com/redis/go-redis/v9 v9.7.3
@@ -21,7 +22,6 @@ require (
 require (
 	github.com/cespare/xxhash/v2 v2.2.0 // indirect
 	github.com/dgryski/go-rendezvous v0.0.0-20200823014737-9f7001d12a5f // indirect
-	github.com/dustin/go-humanize v1.0.1 // indirect
 	github.com/go-analyze/bulk v0.1.6 // indirect
 	github.com/golang/freetype v0.0.0-20170609003504-e2365dfdc4a0 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect

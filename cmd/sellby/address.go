@@ -39,6 +39,11 @@ func (o *addressOptions) addFlags(flags *pflag.FlagSet, urlUsage string) {
 // given reports whether the flags name a server.
 func (o *addressOptions) given() bool { return len(o.urls) > 0 || o.hostOrPort() }
 
+// logsIn reports whether any flag says how to connect.
+func (o *addressOptions) logsIn() bool {
+	return o.settings != (target.Settings{}) || o.flags.Changed("db")
+}
+
 func (o *addressOptions) hostOrPort() bool { return o.flags.Changed("host") || o.flags.Changed("port") }
 
 // targets returns the servers that the flags name, or else the default one.

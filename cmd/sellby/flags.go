@@ -3,11 +3,13 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -117,6 +119,21 @@ func (c *count) Set(s string) error {
 		return errors.New("want a whole number such as 50000, 200k or 1m")
 	}
 	*c = count(n)
+	return nil
+}
+
+// A byteSize is a flag that takes bytes, or a unit as in redis.conf.
+type byteSize int
+
+func (*byteSize) Type() string     { return "size" }
+func (b *byteSize) String() string { return strconv.Itoa(int(*b)) }
+
+func (b *byteSize) Set(s string) error {
+	n, err := humanize.ParseBytes(strings.NewReplacer("kb", "kib", "mb", "mib").Replace(strings.ToLower(s)))
+	if err != nil || n > math.MaxInt32 {
+		return errors.New("want a size such as 200 or 4kb")
+	}
+	*b = byteSize(n)
 	return nil
 }
 

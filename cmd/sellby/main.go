@@ -38,7 +38,7 @@ func newRootCommand() *cobra.Command {
 		Version:      version(),
 		SilenceUsage: true,
 	}
-	root.AddCommand(newServeCommand(), newTTLCommand(), newSweepCommand())
+	root.AddCommand(newServeCommand(), newTTLCommand(), newAuditCommand(), newSweepCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		var lacking *pflag.ValueRequiredError
 		if errors.As(err, &lacking) && lacking.GetSpecifiedShortnames() == "h" { // with a value, -h names the host

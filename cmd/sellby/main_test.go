@@ -184,6 +184,18 @@ func TestBadCommandLines(t *testing.T) {
 		"sweep --keys 1,5k":                      "whole number",
 		"sweep --keys 100.000":                   "whole number",
 		"sweep --keys 1.2345k":                   "whole number",
+		"sweep --rounds 0":                       "1 or more",
+		"sweep --jitter 5":                       "needs a unit",
+		"sweep --jitter 2h":                      "at most 30m",
+		"sweep --value-size 2mb":                 "to 1mb",
+		"sweep --scenario mass --ttl 1s":         "only the scenario churn",
+		"sweep --from main.go":                   "sellby audit --json",
+		"sweep --server a=":                      "NAME=COMMAND",
+		"audit":                                  "name a server",
+		"audit redis://:hunter2@host":            "with --url",
+		"audit main.go":                          "main.go",
+		"audit main.go --rate 5":                 "not a file",
+		"audit main.go --fail-on leak":           "no-expiry",
 		"sweep --html .":                         "is a directory",
 		"sweep --charts main.go":                 "main.go",
 	} {
@@ -211,7 +223,7 @@ func TestFlagsTakeWhatPeopleType(t *testing.T) {
 }
 
 func TestALoneDashHGivesHelp(t *testing.T) {
-	for _, command := range []string{"ttl", "sweep", "serve"} {
+	for _, command := range []string{"ttl", "audit", "sweep", "serve"} {
 		assert.Contains(t, succeed(t, command, "-h"), "Usage:")
 	}
 }

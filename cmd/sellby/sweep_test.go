@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/sellby-dev/sellby/cmd/sellby/internal/lab"
 	"github.com/sellby-dev/sellby/engine"
 	"github.com/sellby-dev/sellby/server"
 )
@@ -164,4 +165,28 @@ func TestSweepLeavesASettingThatItCouldNotPutBack(t *testing.T) {
 		assert.Equal(t, "new", first.Payload, setting)
 		assert.NoError(t, created.Close())
 	}
+}
+
+func TestSweepStartsAndEndsTheServersThatItIsGiven(t *testing.T) {
+	scratch := t.TempDir()
+	t.Setenv("TMPDIR", scratch)
+	self, err := os.Executable()
+	require.NoError(t, err)
+	_, stdout := sweep(t, "--server", `mine="`+self+`" serve`, "--ttl", "5ms", "--rate", "20k", "--value-size", "1kb",
+		"--jitter", "0", "--jitter", "20ms", "--rounds", "2", "--timeout", "1m")
+	report := decode[lab.Report](t, stdout)
+	require.Len(t, report.Results, 2)
+	for i, r := range report.Results {
+		assert.Equal(t, []string{"churn", "mine", "sellby sampled", "complete"}, []string{r.Scenario, r.Server, r.Software, string(r.Status)})
+		assert.Equal(t, []lab.Figure{lab.Figure(20 * i), 10, 1}, []lab.Figure{r.Jitter, r.Hz, r.Effort})
+		assert.Equal(t, 2, r.Rounds)
+		assert.Greater(t, r.Loaded.Used, lab.Figure(0))
+	}
+	assert.Equal(t, 1024, report.ValueBytes)
+	assert.Contains(t, report.Verdict[1], "mine with 20 ms of jitter is")
+
+	_, _, err = execute(t.Context(), "sweep", "--server", `"`+self+`" serve --no-such-flag`)
+	assert.ErrorContains(t, err, "did not start")
+	left, _ := os.ReadDir(scratch)
+	assert.Empty(t, left)
 }

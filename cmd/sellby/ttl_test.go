@@ -254,10 +254,15 @@ func TestTTLMatchesPatterns(t *testing.T) {
 	}
 }
 
-func TestTTLDoesNotMatchOnPartOfACluster(t *testing.T) {
+func TestTTLFindsTheMastersByRedirectionOrNotAtAll(t *testing.T) {
 	srv := startPeer(t, engine.Config{}, server.Config{Cluster: true})
 	srv.do(t, "SET k v", "SELLBY FAULT ERROR NOPERM COMMAND cluster")
-	_, err := samples(t, srv.addr, "--match", "*")
+	found, err := samples(t, srv.addr, "--match", "*")
+	require.NoError(t, err)
+	assert.Len(t, found, 1)
+
+	srv.do(t, "SELLBY FAULT ERROR NOPERM COMMAND type")
+	_, err = samples(t, srv.addr, "--match", "*")
 	assert.ErrorContains(t, err, "needs CLUSTER SLOTS")
 }
 

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/sellby-dev/sellby/cmd/sellby/internal/target"
+	"github.com/sellby-dev/sellby/cmd/sellby/internal/wire"
 	"github.com/sellby-dev/sellby/server/resp"
 )
 
@@ -62,7 +63,7 @@ type Sample struct {
 // An Inspector takes samples. It is for one goroutine.
 type Inspector struct {
 	Query
-	cluster *cluster
+	cluster *wire.Cluster
 	blank   Sample // what all samples have in common
 }
 
@@ -75,15 +76,15 @@ func New(q Query) *Inspector {
 	if len(q.Fields) > 0 {
 		blank.Command = "H" + blank.Command
 	}
-	return &Inspector{q, newCluster(q.Target), blank}
+	return &Inspector{q, wire.NewCluster(q.Target), blank}
 }
 
 // Close closes its connections.
-func (in *Inspector) Close() { in.cluster.close() }
+func (in *Inspector) Close() { in.cluster.Close() }
 
 // Match returns the keys that match a pattern, sorted.
 func (in *Inspector) Match(ctx context.Context, pattern string) ([]string, error) {
-	keys, err := in.cluster.scan(ctx, pattern)
+	keys, err := in.cluster.Scan(ctx, pattern)
 	if err != nil {
 		return nil, errors.New(in.explain(err))
 	}
@@ -94,7 +95,7 @@ func (in *Inspector) Match(ctx context.Context, pattern string) ([]string, error
 type question struct {
 	Sample
 	names            []string // the key, and any field
-	ttl, keyTTL, why *exchange
+	ttl, keyTTL, why *wire.Exchange
 }
 
 // questions returns those about the nth key.
@@ -102,12 +103,12 @@ func (in *Inspector) questions(key string, n int) (questions []*question) {
 	s := in.blank
 	s.Key = in.shown(key, "key#", n)
 	if len(in.Fields) == 0 {
-		return []*question{{Sample: s, names: []string{key}, ttl: command(s.Command, key)}}
+		return []*question{{Sample: s, names: []string{key}, ttl: wire.Command(s.Command, key)}}
 	}
 	for i, field := range in.Fields {
 		shown := in.shown(field, "field#", i)
 		s.Field = &shown
-		questions = append(questions, &question{Sample: s, names: []string{key, field}, ttl: command(s.Command, key, "FIELDS", "1", field)})
+		questions = append(questions, &question{Sample: s, names: []string{key, field}, ttl: wire.Command(s.Command, key, "FIELDS", "1", field)})
 	}
 	return questions
 }
@@ -135,23 +136,23 @@ func (in *Inspector) Samples(ctx context.Context, keys []string) iter.Seq[[]Samp
 }
 
 func (in *Inspector) ask(ctx context.Context, questions []*question) []Sample {
-	var ttls, followUps []*exchange
+	var ttls, followUps []*wire.Exchange
 	for _, q := range questions {
 		ttls = append(ttls, q.ttl)
 	}
-	in.cluster.run(ctx, ttls)
+	in.cluster.Run(ctx, ttls)
 	for _, q := range questions {
 		in.judge(q)
 		if in.Why && (q.State == Missing || q.State == NoExpiry) {
-			q.why = command(append([]string{"SELLBY", "WHY"}, q.names...)...)
+			q.why = wire.Command(append([]string{"SELLBY", "WHY"}, q.names...)...)
 			followUps = append(followUps, q.why)
 		}
 		if in.KeyTTL && q.Field != nil && (q.State == Expiring || q.State == NoExpiry) {
-			q.keyTTL = command("PTTL", q.names[0])
+			q.keyTTL = wire.Command("PTTL", q.names[0])
 			followUps = append(followUps, q.keyTTL)
 		}
 	}
-	in.cluster.run(ctx, followUps)
+	in.cluster.Run(ctx, followUps)
 	samples := make([]Sample, len(questions))
 	for i, q := range questions {
 		if q.keyTTL != nil {
@@ -167,7 +168,7 @@ func (in *Inspector) ask(ctx context.Context, questions []*question) []Sample {
 
 // judge reads the state from the reply.
 func (in *Inspector) judge(q *question) {
-	q.Time = q.ttl.at.UTC()
+	q.Time = q.ttl.At.UTC()
 	raw, err := rawTTL(q.ttl, q.Field != nil)
 	switch {
 	case err != nil:
@@ -185,20 +186,20 @@ func (in *Inspector) judge(q *question) {
 	q.Raw = &raw
 }
 
-func rawTTL(x *exchange, ofField bool) (int64, error) {
-	reply := x.reply
+func rawTTL(x *wire.Exchange, ofField bool) (int64, error) {
+	reply := x.Reply
 	switch {
 	case ofField && strings.HasPrefix(reply.Text, "ERR unknown command"):
-		return 0, fmt.Errorf("the server has no %s: field TTLs came with Redis 7.4 and Valkey 9.0", x.words[0])
-	case x.err != nil:
-		return 0, x.err
+		return 0, fmt.Errorf("the server has no %s: field TTLs came with Redis 7.4 and Valkey 9.0", x.Words[0])
+	case x.Err != nil:
+		return 0, x.Err
 	case ofField && len(reply.Items) != 1:
 		return 0, fmt.Errorf("the server gave %d replies for one field", len(reply.Items))
 	case ofField:
 		reply = reply.Items[0]
 	}
 	if reply.Kind != resp.Integer {
-		return 0, fmt.Errorf("the server's reply to %s is not a number", x.words[0])
+		return 0, fmt.Errorf("the server's reply to %s is not a number", x.Words[0])
 	}
 	return strconv.ParseInt(reply.Text, 10, 64)
 }
@@ -229,15 +230,15 @@ func (s Sample) millis() int64 {
 
 // addHistory leaves the cause unknown if the server keeps none, or it explains another state than the present one.
 func (in *Inspector) addHistory(q *question) {
-	if err := q.why.err; err != nil && !errors.As(err, new(refusal)) {
+	if err := q.why.Err; err != nil && !errors.As(err, new(wire.RefusalError)) {
 		in.fail(q, err)
 		return
 	}
 	q.Cause = unknownCause
-	cause := entry(q.why.reply, "cause")
+	cause := wire.Entry(q.why.Reply, "cause")
 	if cause != "" && strings.HasPrefix(cause, "ttl_cleared") == (q.State == NoExpiry) {
 		q.Cause = cause
-		if summary := entry(q.why.reply, "summary"); summary != unknownCause {
+		if summary := wire.Entry(q.why.Reply, "summary"); summary != unknownCause {
 			q.History = summary
 		}
 	}

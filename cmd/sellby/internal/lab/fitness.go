@@ -9,20 +9,23 @@ import (
 // The memory that a load is taken to need. Redis and Valkey use about half as
 // much, which leaves room for a table that doubles and for queued events.
 const (
-	bytesPerItem    = 256
+	bytesPerItem    = 192 // beside its value
 	bytesForClients = 2 << 20
 )
 
-// checkFitness refuses a server on which a load of so many items could do harm or
+// itemBytes allows for an allocator that rounds a value's size up.
+func itemBytes(valueBytes int) int { return bytesPerItem + 2*valueBytes }
+
+// checkFitness refuses a server on which a load of so many bytes could do harm or
 // give false figures, and one whose INFO does not show that it could not.
-func (i info) checkFitness(items int) error {
+func (i info) checkFitness(loadBytes int) error {
 	for _, name := range []string{"# Keyspace", "role", "cluster_enabled", "used_memory", "maxmemory", "evicted_keys"} {
 		if _, shown := i[name]; !shown {
 			return fmt.Errorf("its INFO lacks %q, so the lab cannot tell that it is safe to load", name)
 		}
 	}
 	limit := i.figure("maxmemory")
-	needed := i.figure("used_memory") + bytesForClients + bytesPerItem*Figure(items)
+	needed := i.figure("used_memory") + bytesForClients + Figure(loadBytes)
 	switch {
 	case i.holdsKeys():
 		return errors.New("it holds keys, and the lab runs only on an empty server")
@@ -33,7 +36,7 @@ func (i info) checkFitness(items int) error {
 	case i["sellby_clock_frozen"] == "1":
 		return errors.New("its clock is frozen, so nothing would expire: send it SELLBY RESUME")
 	case limit != 0 && !(needed < limit):
-		return fmt.Errorf("the load may need %.0f MB, and its maxmemory is %.0f MB: raise that, or lower --keys", needed/(1<<20), limit/(1<<20))
+		return fmt.Errorf("the load may need %.0f MB, and its maxmemory is %.0f MB: raise that, or lower --keys or --value-size", needed/(1<<20), limit/(1<<20))
 	}
 	return nil
 }

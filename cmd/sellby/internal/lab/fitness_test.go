@@ -14,8 +14,9 @@ import (
 const fitServer = "# Keyspace\nrole:master\ncluster_enabled:0\nused_memory:1000000\nmaxmemory:8388608\nevicted_keys:3\n"
 
 func TestALoadMustFitUnderMaxmemory(t *testing.T) {
-	assert.NoError(t, parseInfo(fitServer).checkFitness(10_000))
-	assert.ErrorContains(t, parseInfo(fitServer).checkFitness(100_000), "its maxmemory is 8 MB")
+	assert.NoError(t, parseInfo(fitServer).checkFitness(10_000*itemBytes(32)))
+	assert.ErrorContains(t, parseInfo(fitServer).checkFitness(100_000*itemBytes(32)), "its maxmemory is 8 MB")
+	assert.ErrorContains(t, parseInfo(fitServer).checkFitness(10_000*itemBytes(1000)), "its maxmemory is 8 MB")
 }
 
 func TestAGuardThatCannotCheckRefuses(t *testing.T) {

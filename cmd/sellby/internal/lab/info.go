@@ -3,29 +3,16 @@ package lab
 import (
 	"context"
 	"strconv"
-	"strings"
+
+	"github.com/sellby-dev/sellby/cmd/sellby/internal/wire"
 )
 
-// An info is the reply to INFO, with each heading as a name that has no value. It is empty if the server refused.
-type info map[string]string
+// An info is the reply to INFO, read as figures.
+type info wire.Info
 
-func parseInfo(text string) info {
-	parsed := info{}
-	for line := range strings.Lines(text) {
-		name, value, _ := strings.Cut(strings.TrimSpace(line), ":")
-		parsed[name] = value
-	}
-	return parsed
-}
+func parseInfo(text string) info { return info(wire.ParseInfo(text)) }
 
-func (i info) software() string {
-	for _, kind := range [][2]string{{"sellby", "sellby_sweep"}, {"Valkey", "valkey_version"}, {"Redis", "redis_version"}} {
-		if detail := i[kind[1]]; detail != "" {
-			return kind[0] + " " + detail
-		}
-	}
-	return ""
-}
+func (i info) software() string { return wire.Info(i).Software() }
 
 // figure returns the first of the named figures that the server exposes.
 func (i info) figure(names ...string) Figure {

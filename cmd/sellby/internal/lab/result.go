@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"time"
+
+	"github.com/sellby-dev/sellby/cmd/sellby/internal/format"
 )
 
 // A Figure is a measurement, or [NotAvailable], which is null in JSON. Arithmetic keeps that mark.
@@ -38,10 +40,21 @@ const (
 // A Result is what one scenario showed of one server.
 type Result struct {
 	Scenario string `json:"scenario"`
+	Load     string `json:"load"`
+	Jitter   Figure `json:"jitter_ms"`
+	shaped   bool   // the scenario itself has many deadlines
+
 	Server   string `json:"server"`
 	Target   string `json:"target"`
-	Status   Status `json:"status"`
-	Reason   string `json:"reason,omitempty"` // why it is unsupported
+	Software string `json:"software"`
+	Hz       Figure `json:"hz"`
+	Effort   Figure `json:"active_expire_effort"`
+
+	Rounds int              `json:"rounds"`
+	Ranges map[string]Range `json:"ranges,omitempty"` // by the measure's name, after several rounds
+
+	Status Status `json:"status"`
+	Reason string `json:"reason,omitempty"` // why it is unsupported
 
 	Items     int    `json:"items"`
 	Due       int    `json:"due"`
@@ -65,6 +78,22 @@ type Result struct {
 	ResidentPerItem Figure `json:"resident_bytes_per_item"`
 
 	Series []Point `json:"series"`
+}
+
+// Name tells a result from the others of its scenario.
+func (r Result) Name() string {
+	if r.Jitter == 0 {
+		return r.Server
+	}
+	return r.Server + " with " + format.Span(int64(r.Jitter)) + " of jitter"
+}
+
+// HasManyDeadlines reports whether things fell due over time, and not at one moment.
+func (r Result) HasManyDeadlines() bool { return r.shaped || r.Jitter > 0 }
+
+// ShareReclaimed writes how much of what was due is gone. It is rounded down, so that a part never reads as all.
+func (r Result) ShareReclaimed() string {
+	return format.Percent(float64(1000*int64(r.Reclaimed)/int64(r.Due)) / 10)
 }
 
 // A Spread holds percentiles.

@@ -3,16 +3,16 @@ package lab
 import (
 	"context"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
 )
 
-// The sizes of what is written. A key is a prefix of 8 bytes and a number of 8 digits.
+// The sizes of a load. A key is a prefix of 8 bytes and a number of 8 digits.
 const (
 	keyBytes = 16
-	value    = "0123456789abcdef0123456789abcdef"
 
 	MinItems = 100
 	MaxItems = 100_000_000
@@ -25,6 +25,8 @@ type Scenario struct {
 	Steady   bool
 	dueEvery int // one item in so many is due, and the others live for hours
 	fields   int // to a key, or 0 for strings
+	// shape, unless nil, tells of the key so far through the load whether it is due, and how long after the first.
+	shape func(share float64) (after time.Duration, due bool)
 }
 
 // Scenarios lists them all.
@@ -51,27 +53,39 @@ func (s Scenario) String() string { return s.Name }
 
 func (s Scenario) itemsPerKey() int { return max(s.fields, 1) }
 
-// scatter spreads the numbers from 0 up evenly and repeatably over a span.
+// scatter spreads the numbers from 0 up evenly and repeatably over a span, in whole milliseconds.
 func scatter(n int, span time.Duration) time.Duration {
-	return time.Duration(int64(n)*7919%span.Milliseconds()) * time.Millisecond
+	_, share := math.Modf(float64(n) * math.Phi)
+	return time.Duration(share * float64(span)).Truncate(time.Millisecond)
+}
+
+// dueAfter tells whether the nth key has a part that is due, and how long after the scenario's deadline.
+func (t *trial) dueAfter(n int) (after time.Duration, due bool) {
+	due = t.fields > 0 || n%t.dueEvery == 0
+	if t.shape != nil {
+		after, due = t.shape(float64(n) / float64(t.keys))
+	}
+	return after + scatter(n, t.jitter), due
 }
 
 // write queues the nth key, whose due part gets the deadline. Everything gets
 // some deadline, so that even a lab that is killed leaves nothing for good.
-func (s Scenario) write(ctx context.Context, pipe redis.Pipeliner, key string, n int, deadline time.Time) {
-	late := deadline.Add(2*time.Hour + scatter(n, 2*time.Hour))
-	if s.fields == 0 {
-		if n%s.dueEvery != 0 {
+func (t *trial) write(ctx context.Context, pipe redis.Pipeliner, n int, deadline time.Time) {
+	key, late := t.key(n), deadline.Add(2*time.Hour+scatter(n, 2*time.Hour))
+	after, isDue := t.dueAfter(n)
+	deadline = deadline.Add(after)
+	if t.fields == 0 {
+		if !isDue {
 			deadline = late
 		}
-		pipe.Do(ctx, "SET", key, value, "PXAT", deadline.UnixMilli())
+		pipe.Do(ctx, "SET", key, t.value, "PXAT", deadline.UnixMilli())
 		return
 	}
 	var pairs, due, others []string
-	for i := range s.fields {
+	for i := range t.fields {
 		field := fmt.Sprint("field:", i)
-		pairs = append(pairs, field, value)
-		if i%s.dueEvery == 0 {
+		pairs = append(pairs, field, t.value)
+		if i%t.dueEvery == 0 {
 			due = append(due, field)
 		} else {
 			others = append(others, field)

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 	"net"
-	"os/exec"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -15,17 +14,21 @@ import (
 	"github.com/sellby-dev/sellby/cmd/sellby/internal/target"
 )
 
-// BuiltIn is the target of a result whose server the lab started.
-const BuiltIn = "built-in"
+// The targets of results whose server the lab started.
+const (
+	BuiltIn  = "built-in"
+	Launched = "started by the lab"
+)
 
 // A server is a connection to an empty server that is fit to be measured.
 type server struct {
 	*redis.Client
-	target   target.Target
-	child    *exec.Cmd // if the lab started it
-	software string
-	ahead    time.Duration // of our clock
-	evicted  Figure        // its count of evicted keys at the start
+	target     target.Target
+	child      *child // if the lab started it
+	software   string
+	hz, effort Figure
+	ahead      time.Duration // of our clock
+	evicted    Figure        // its count of evicted keys at the start
 
 	stopWatching func() bool // for an interruption
 }
@@ -33,14 +36,14 @@ type server struct {
 // farewell is how long a request may take once the lab is interrupted.
 const farewell = time.Second
 
-// connect returns a server that is fit for a load of so many items.
-func connect(ctx context.Context, t target.Target, items int) (*server, error) {
+// connect returns a server that is fit for a load of so many bytes.
+func connect(ctx context.Context, t target.Target, loadBytes int) (*server, error) {
 	o := t.Options()
 	o.ReadTimeout = cmp.Or(o.ReadTimeout, 30*time.Second) // a long stall is a result, not a failure
 	s := &server{Client: redis.NewClient(o), target: t}
 	// go-redis goes on waiting for a reply when its context ends, but not when it is closed.
 	s.stopWatching = context.AfterFunc(ctx, func() { time.AfterFunc(farewell, func() { _ = s.Close() }) })
-	if err := s.examine(ctx, items); err != nil {
+	if err := s.examine(ctx, loadBytes); err != nil {
 		s.close()
 		return nil, fmt.Errorf("%v: %s", t, t.Explain(cmp.Or(ctx.Err(), err)))
 	}
@@ -51,7 +54,7 @@ func (s *server) close() {
 	s.stopWatching()
 	_ = s.Close()
 	if s.child != nil {
-		kill(s.child)
+		s.child.end()
 	}
 }
 
@@ -67,26 +70,27 @@ func (s *server) impatientClient() *redis.Client {
 	return redis.NewClient(o)
 }
 
-func (s *server) location() string {
-	if s.child != nil {
-		return BuiltIn
-	}
-	return s.target.String()
-}
-
-func (s *server) examine(ctx context.Context, items int) error {
+func (s *server) examine(ctx context.Context, loadBytes int) error {
 	text, err := s.Info(ctx).Result()
 	if err != nil {
 		return fmt.Errorf("the lab needs INFO to tell that the server is safe to load: %w", err)
 	}
 	about := parseInfo(text)
-	if err := about.checkFitness(items); err != nil {
+	if err := about.checkFitness(loadBytes); err != nil {
 		return err
 	}
 	s.evicted = about.figure("evicted_keys")
 	s.software = target.Printable(cmp.Or(about.software(), s.target.Options().Addr))
+	s.hz, s.effort = about.figure("hz"), s.setting(ctx, "active-expire-effort")
+	if !s.hz.Known() {
+		s.hz = s.setting(ctx, "hz")
+	}
 	s.compareClocks(ctx)
 	return nil
+}
+
+func (s *server) setting(ctx context.Context, name string) Figure {
+	return info(s.ConfigGet(ctx, name).Val()).figure(name)
 }
 
 // checkNothingEvicted fails if the server has evicted keys since the lab connected, as those would count as reclaimed.

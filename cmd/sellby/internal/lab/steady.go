@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -13,13 +14,12 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// The steady load: 50,000 writes and 10,000 reads a second, with short TTLs from 50 to 500 ms.
+// The steady load: a read for every five writes and, unless the workload has a TTL, short ones from 50 to 500 ms.
 const (
-	writeEvery     = 20 * time.Microsecond
-	writesPerBatch = 100
-	writesPerRead  = 5
-	shortestTTL    = 50 * time.Millisecond
-	longestTTL     = 500 * time.Millisecond
+	batchesPerSecond = 500
+	writesPerRead    = 5
+	shortestTTL      = 50 * time.Millisecond
+	longestTTL       = 500 * time.Millisecond
 
 	eventsSetting = "notify-keyspace-events"
 )
@@ -66,16 +66,18 @@ func (t *trial) steadily(ctx context.Context) (Result, error) {
 
 func (t *trial) churn(ctx context.Context) error {
 	pipe, random := t.server.Pipeline(), rand.New(rand.NewPCG(1, 1))
+	writesPerBatch := max(1, min(t.Rate/batchesPerSecond, batchBytes/len(t.value)))
 	for from := 0; from < t.keys; from += writesPerBatch {
-		if err := t.server.sleepUntil(ctx, t.origin.Add(time.Duration(from)*writeEvery)); err != nil {
+		if err := t.server.sleepUntil(ctx, t.origin.Add(time.Duration(from)*time.Second/time.Duration(t.Rate))); err != nil {
 			return err
 		}
 		now, to := t.server.now(), min(from+writesPerBatch, t.keys)
 		for n := from; n < to; n++ {
-			deadline := now.Add(shortestTTL + scatter(n, longestTTL-shortestTTL)).Truncate(time.Millisecond)
-			t.write(ctx, pipe, t.key(n), n, deadline)
-			if n%t.dueEvery == 0 {
-				t.deadlines = append(t.deadlines, deadline.Sub(t.origin))
+			ttl := cmp.Or(t.TTL, shortestTTL+scatter(n, longestTTL-shortestTTL))
+			deadline := now.Add(ttl).Truncate(time.Millisecond)
+			t.write(ctx, pipe, n, deadline)
+			if after, due := t.dueAfter(n); due {
+				t.deadlines = append(t.deadlines, deadline.Add(after).Sub(t.origin))
 			}
 			if n%writesPerRead == 0 {
 				pipe.Get(ctx, t.key(random.IntN(n+1)))

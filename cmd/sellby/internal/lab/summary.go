@@ -51,6 +51,9 @@ func (t *trial) summarize(w *watch) Result {
 		return NotAvailable
 	})
 	r.Lag = r.Reclaim
+	if len(t.deadlines) > 0 { // counts cannot tell which deadline a reclaimed item had
+		r.Lag = spreadOf(func(float64) Figure { return NotAvailable })
+	}
 	if t.Steady { // the load is complete with its last write
 		r.Loaded = w.sweeping[slices.IndexFunc(w.sweeping, func(s sample) bool { return s.written == end.written })].memory
 	}
@@ -82,14 +85,14 @@ func (t *trial) series(samples []sample) (points []Point, peakStale Figure) {
 			continue
 		}
 		due := t.due
-		if t.Steady {
+		if len(t.deadlines) > 0 {
 			due = sort.Search(len(t.deadlines), func(i int) bool { return t.deadlines[i] > s.at })
 		}
 		stale := 100 * Figure(max(0, due-s.reclaimed)) / Figure(max(1, s.written-s.reclaimed))
 		peakStale = max(peakStale, stale)
 		if s.at >= next || i == len(samples)-1 {
 			points = append(points, Point{millis(s.at), 100 * Figure(s.reclaimed) / Figure(t.due), stale, s.memory})
-			next = s.at + min(s.at/30, memoryEvery)
+			next = s.at + min(s.at/30, max(memoryEvery, s.at/300))
 		}
 	}
 	return points, peakStale

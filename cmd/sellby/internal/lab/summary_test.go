@@ -15,7 +15,7 @@ func summary(t *testing.T, scenario string, lastDeadline time.Duration, deadline
 	t.Helper()
 	s, err := FindScenario(scenario)
 	require.NoError(t, err)
-	trial := newTrial(Plan{Items: 2000}, nil, s)
+	trial := newTrial(Plan{Items: 2000}, nil, s, 0)
 	trial.deadlines = deadlines
 	trial.lastDeadline.Store(&lastDeadline)
 	return trial.summarize(&watch{before: sample{written: samples[0].written}, sweeping: samples, cpuMillis: 2})

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -15,7 +16,8 @@ import (
 )
 
 const (
-	batch = 1000 // keys to a round trip
+	batch      = 1000      // keys to a round trip
+	batchBytes = 256 << 10 // of values, so that the server's buffers stay small
 	// calm is the least time between loading and the deadline. Redis updates its resident size every 100 ms.
 	calm = 150 * time.Millisecond
 )
@@ -26,26 +28,38 @@ var errUnsupported = errors.New("not supported")
 type trial struct {
 	Plan
 	Scenario
-	server    *server
-	prefix    string
-	keys, due int
-	loads     int          // the attempts at loading
-	sent      int          // the keys that may exist
-	written   atomic.Int64 // the keys whose writes were acknowledged
+	server        *server
+	jitter        time.Duration
+	prefix, value string
+	keys, due     int
+	loads         int          // the attempts at loading
+	sent          int          // the keys that may exist
+	written       atomic.Int64 // the keys whose writes were acknowledged
 
 	oldEvents *string // the setting to restore, if it was changed
 
 	origin time.Time // of the samples' times: the deadline, or the first write of a steady load
-	// deadlines are those of the due keys of a steady load, in order of writing.
+	// deadlines are those of the due items, after the origin. They are sorted once all are known.
 	deadlines []time.Duration
 	// lastDeadline is known once everything is written.
 	lastDeadline atomic.Pointer[time.Duration]
 }
 
-func newTrial(p Plan, s *server, scenario Scenario) *trial {
-	t := &trial{Plan: p, Scenario: scenario, server: s, loads: 1, prefix: "sb" + rand.Text()[:5] + ":"}
+func newTrial(p Plan, s *server, scenario Scenario, jitter time.Duration) *trial {
+	t := &trial{Plan: p, Scenario: scenario, server: s, jitter: jitter, loads: 1, prefix: "sb" + rand.Text()[:5] + ":"}
 	t.keys = p.Items / t.itemsPerKey()
-	t.due = (t.keys*t.itemsPerKey() + t.dueEvery - 1) / t.dueEvery
+	t.value = strings.Repeat("0123456789abcdef", p.ValueBytes/16+1)[:p.ValueBytes]
+	duePerKey := max(1, t.fields/t.dueEvery)
+	for n := range t.keys {
+		after, due := t.dueAfter(n)
+		if due {
+			t.due += duePerKey
+		}
+		if due && !t.Steady && (jitter > 0 || t.shape != nil) {
+			t.deadlines = append(t.deadlines, slices.Repeat([]time.Duration{after}, duePerKey)...)
+		}
+	}
+	slices.Sort(t.deadlines)
 	return t
 }
 
@@ -126,7 +140,11 @@ func (t *trial) atOnce(ctx context.Context) (Result, error) {
 	if err := t.loadInTime(ctx); err != nil {
 		return Result{}, err
 	}
-	t.lastDeadline.Store(new(time.Duration))
+	var last time.Duration
+	if len(t.deadlines) > 0 {
+		last = t.deadlines[len(t.deadlines)-1]
+	}
+	t.lastDeadline.Store(&last)
 	if err := t.server.sleepUntil(ctx, t.origin.Add(-calm/5)); err != nil {
 		return Result{}, err
 	}
@@ -160,8 +178,8 @@ func (t *trial) loadInTime(ctx context.Context) error {
 func (t *trial) load(ctx context.Context, keys int, deadline time.Time) (time.Duration, error) {
 	began, pipe := time.Now(), t.server.Pipeline()
 	for n := range keys {
-		t.write(ctx, pipe, t.key(n), n, deadline)
-		if pipe.Len() >= batch || n == keys-1 {
+		t.write(ctx, pipe, n, deadline)
+		if pipe.Len() >= batch || pipe.Len()*len(t.value) >= batchBytes || n == keys-1 {
 			if err := t.send(ctx, pipe, n+1); err != nil {
 				return 0, err
 			}

@@ -6,8 +6,6 @@ import (
 	"sort"
 
 	"github.com/go-analyze/charts"
-
-	"github.com/sellby-dev/sellby/cmd/sellby/internal/lab"
 )
 
 // A Chart is an SVG document.
@@ -16,38 +14,34 @@ type Chart struct {
 	SVG  []byte
 }
 
-var padding = charts.NewBox(16, 16, 24, 12)
-
-// Charts draws every chart for which some server gave figures.
-func Charts(r lab.Report) (all []Chart, err error) {
-	for _, s := range sections(r) {
-		drawn, err := s.charts()
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, drawn...)
-	}
-	return all, nil
+// A plot is a chart that is yet to be drawn.
+type plot struct {
+	name, title string
+	draw        drawing
 }
 
-func (s section) charts() (drawn []Chart, err error) {
-	for _, c := range []struct {
-		name, title string
-		draw        drawing
-	}{
-		{"reclaimed", "share of what is due that is reclaimed", s.lines(percent, func(p lab.Point) lab.Figure { return p.Reclaimed })},
-		{"stale", "share of what is held that has expired", s.lines(percent, func(p lab.Point) lab.Figure { return p.Stale })},
-		{"memory", "resident memory", s.lines(size, func(p lab.Point) lab.Figure { return p.Resident })},
-		{"lag", "expiry lag, p99", s.bars(func(r lab.Result) lab.Figure { return r.Lag.P99 })},
-		{"cpu", "CPU per reclaimed item", s.bars(func(r lab.Result) lab.Figure { return r.CPUPerItem / 1e6 })},
-		{"wait", "longest client wait", s.bars(func(r lab.Result) lab.Figure { return r.Wait.Max })},
-	} {
-		if c.draw == nil {
+// A drawing is nil if there is nothing to draw.
+type drawing func(*charts.Painter, charts.TitleOption) error
+
+var padding = charts.NewBox(16, 16, 24, 12)
+
+// Charts draws every chart for which there are figures.
+func (d Document) Charts() ([]Chart, error) {
+	var plots []plot
+	for _, s := range d.sections {
+		plots = append(plots, s.charts...)
+	}
+	return draw(plots)
+}
+
+func draw(plots []plot) (drawn []Chart, err error) {
+	for _, p := range plots {
+		if p.draw == nil {
 			continue
 		}
 		painter := charts.NewPainter(charts.PainterOptions{OutputFormat: charts.ChartOutputSVG, Width: 640, Height: 360})
-		chart := Chart{Name: s.Name + "-" + c.name}
-		if err = c.draw(painter, charts.TitleOption{Text: s.Name + ": " + c.title}); err == nil {
+		chart := Chart{Name: p.name}
+		if err = p.draw(painter, charts.TitleOption{Text: p.title}); err == nil {
 			chart.SVG, err = painter.Bytes()
 		}
 		if err != nil {
@@ -58,89 +52,96 @@ func (s section) charts() (drawn []Chart, err error) {
 	return drawn, nil
 }
 
-// A drawing is nil if there is nothing to draw.
-type drawing func(*charts.Painter, charts.TitleOption) error
-
-func formatter(show func(lab.Figure) string) charts.ValueFormatter {
-	return func(f float64) string { return show(lab.Figure(f)) }
+// A line is a measure over time, in milliseconds. A value that is NaN is not known.
+type line struct {
+	name          string
+	times, values []float64
 }
 
-// lines draws a measure over time.
-func (s section) lines(show func(lab.Figure) string, measure func(lab.Point) lab.Figure) drawing {
-	times, axis := s.timeAxis()
+func (l *line) add(at, value float64) {
+	l.times, l.values = append(l.times, at), append(l.values, value)
+}
+
+// A timeAxis is divided into so many spans, between labels. at gives the time that lies so many spans along.
+type timeAxis struct {
+	title string
+	spans int
+	at    func(float64) float64
+	show  func(float64) string
+}
+
+// markedAxis has a span between each two marks, up to the first that reaches the end. Within a span it is logarithmic.
+func markedAxis(title string, marks []float64, end float64, show func(float64) string) timeAxis {
+	spans := min(max(1, sort.SearchFloat64s(marks, end)), len(marks)-1)
+	return timeAxis{title, spans, func(x float64) float64 {
+		i := min(int(x), spans-1)
+		return marks[i] * math.Pow(marks[i+1]/marks[i], x-float64(i))
+	}, show}
+}
+
+func (a timeAxis) steps() (times []float64, option charts.XAxisOption) {
+	const stepsPerSpan = 60
+	option = charts.XAxisOption{Title: a.title, LabelCount: a.spans + 1, BoundaryGap: charts.Ptr(false)}
+	for i := range a.spans*stepsPerSpan + 1 {
+		x := float64(i) / stepsPerSpan
+		times = append(times, a.at(x))
+		option.Labels = append(option.Labels, a.show(math.Round(a.at(math.Round(x)))))
+	}
+	return times, option
+}
+
+func lineChart(axis timeAxis, show func(float64) string, lines []line) drawing {
+	times, x := axis.steps()
 	var series charts.LineSeriesList
 	highest := -1.0
-	for _, r := range s.Results { // even one without figures, so that a server keeps its colour
-		line := charts.LineSeries{Name: r.Server}
+	for _, l := range lines { // even one without figures, so that each keeps its colour
+		drawn := charts.LineSeries{Name: l.name}
 		for i, at := range times {
 			y := charts.GetNullValue()
-			if n := sort.Search(len(r.Series), func(i int) bool { return r.Series[i].At > at }); n > 0 {
-				p, ended := r.Series[n-1], i > 0 && times[i-1] >= r.Series[len(r.Series)-1].At
-				if measure(p).Known() && !ended {
-					y = float64(measure(p))
-					highest = max(highest, y)
-				}
+			passed := sort.Search(len(l.times), func(i int) bool { return l.times[i] > at })
+			ended := passed > 0 && i > 0 && times[i-1] >= l.times[len(l.times)-1]
+			if passed > 0 && !ended && !math.IsNaN(l.values[passed-1]) {
+				y = l.values[passed-1]
+				highest = max(highest, y)
 			}
-			line.Values = append(line.Values, y)
+			drawn.Values = append(drawn.Values, y)
 		}
-		series = append(series, line)
+		series = append(series, drawn)
 	}
 	if highest < 0 {
 		return nil
 	}
-	y := charts.YAxisOption{Min: charts.Ptr(0.0), ValueFormatter: formatter(show)}
+	y := charts.YAxisOption{Min: charts.Ptr(0.0), ValueFormatter: show}
 	if highest > 90 && highest <= 100 { // or the axis of a share would run past 100%
 		y.Max, y.LabelCount = charts.Ptr(100.0), 5
 	}
 	return func(p *charts.Painter, title charts.TitleOption) error {
 		return p.LineChart(charts.LineChartOption{
-			Title: title, SeriesList: series, XAxis: axis, YAxis: []charts.YAxisOption{y},
+			Title: title, SeriesList: series, XAxis: x, YAxis: []charts.YAxisOption{y},
 			Padding: padding, Symbol: charts.Symbol{Shape: charts.SymbolNone}, LineStrokeWidth: 2,
 			Legend: charts.LegendOption{Offset: charts.OffsetStr{Top: charts.PositionBottom}, Symbol: charts.SymbolSquare},
 		})
 	}
 }
 
-// timeAxis is logarithmic after a deadline, where servers differ a thousandfold, and linear under a steady load.
-func (s section) timeAxis() (times []lab.Figure, axis charts.XAxisOption) {
-	const stepsPerLabel = 60
-	end := 10.0
-	for _, r := range s.Results {
-		if n := len(r.Series); n > 0 {
-			end = max(end, float64(r.Series[n-1].At))
-		}
-	}
-	spans, title := math.Ceil(math.Log10(end)), "time after the deadline"
-	at := func(x float64) float64 { return math.Pow(10, x) }
-	if s.Steady {
-		unit := 500 * math.Ceil(end/6/500)
-		spans, title, at = math.Ceil(end/unit), "time after the first write", func(x float64) float64 { return x * unit }
-	}
-	axis = charts.XAxisOption{Title: title, LabelCount: int(spans) + 1, BoundaryGap: charts.Ptr(false)}
-	for i := range int(spans)*stepsPerLabel + 1 {
-		times = append(times, lab.Figure(at(float64(i)/stepsPerLabel)))
-		axis.Labels = append(axis.Labels, duration(lab.Figure(at(math.Round(float64(i)/stepsPerLabel)))))
-	}
-	return times, axis
+// A bar has the colour of the line at the same place in a list. A length that is NaN is not known.
+type bar struct {
+	label  string
+	length float64
 }
 
-// bars draws a time in milliseconds for each server, in the colour of its lines.
-func (s section) bars(measure func(lab.Result) lab.Figure) drawing {
+func barChart(bars []bar) drawing {
 	var (
 		series  charts.BarSeriesList
 		longest float64
 	)
-	for _, r := range s.Results {
-		length, text := float64(measure(r)), r.Server+": "+duration(measure(r))
-		if !measure(r).Known() {
-			length = 0
-			if r.Status == lab.TimedOut {
-				text += ", reclaimed " + progress(r)
-			}
+	for _, b := range bars {
+		if math.IsNaN(b.length) {
+			b.length = 0
 		}
-		longest = max(longest, length)
-		series = append(series, charts.BarSeries{Values: []float64{length}, Label: charts.SeriesLabel{
-			Show: charts.Ptr(true), FontStyle: charts.FontStyle{FontSize: 12}, ValueFormatter: func(float64) string { return text },
+		longest = max(longest, b.length)
+		series = append(series, charts.BarSeries{Values: []float64{b.length}, Label: charts.SeriesLabel{
+			Show: charts.Ptr(true), FontStyle: charts.FontStyle{FontSize: 12}, ValueFormatter: func(float64) string { return b.label },
 		}})
 	}
 	if longest == 0 {
@@ -150,7 +151,7 @@ func (s section) bars(measure func(lab.Result) lab.Figure) drawing {
 		return p.BarChart(charts.BarChartOption{
 			Title: title, SeriesList: series, Horizontal: true, Padding: padding,
 			CategoryAxis: charts.CategoryAxisOption{Show: charts.Ptr(false)},
-			ValueAxis:    []charts.ValueAxisOption{{Show: charts.Ptr(false), Min: charts.Ptr(0.0), Max: charts.Ptr(1.6 * longest)}},
+			ValueAxis:    []charts.ValueAxisOption{{Show: charts.Ptr(false), Min: charts.Ptr(0.0), Max: charts.Ptr(2 * longest)}},
 		})
 	}
 }

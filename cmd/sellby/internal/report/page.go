@@ -5,8 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"html"
-
-	"github.com/sellby-dev/sellby/cmd/sellby/internal/lab"
+	"regexp"
 )
 
 //go:embed head.html
@@ -17,27 +16,34 @@ var head string
 type page struct{ bytes.Buffer }
 
 // Page returns one HTML page that needs no other file and no script.
-func Page(r lab.Report) ([]byte, error) {
+func (d Document) Page() ([]byte, error) {
 	var p page
 	p.WriteString(head)
-	p.elements("p", fmt.Sprintf("Measured by sellby sweep on %s, from %s, with keys of %d bytes and values of %d.",
-		r.Started.Format("2 January 2006 at 15:04 MST"), r.Machine, r.KeyBytes, r.ValueBytes))
-	p.elements("p", legend(r)...)
-	for _, s := range sections(r) {
-		charts, err := s.charts()
+	p.elements("title", d.title)
+	p.elements("h1", d.title)
+	if d.warning != "" {
+		p.elements("strong", d.warning)
+	}
+	p.WriteString("<ul>")
+	p.sentences("li", d.lead)
+	p.WriteString("</ul>\n")
+	for _, s := range d.sections {
+		charts, err := draw(s.charts)
 		if err != nil {
 			return nil, err
 		}
-		p.elements("h2", s.Name)
-		p.elements("p", s.heading())
-		p.elements("p", s.notes()...)
-		p.table(s.rows())
+		p.elements("h2", s.heading)
+		p.sentences("p", s.text)
+		p.table(s)
 		p.WriteString(`<div class="charts">`)
 		for _, c := range charts {
 			fmt.Fprintf(&p, "<figure id=%q>%s</figure>\n", c.Name, c.SVG)
 		}
 		p.WriteString("</div>\n")
 	}
+	p.WriteString("<footer>")
+	p.sentences("p", d.notes)
+	p.WriteString("</footer>\n")
 	return p.Bytes(), nil
 }
 
@@ -47,14 +53,23 @@ func (p *page) elements(tag string, texts ...string) {
 	}
 }
 
-func (p *page) table(rows [][]string) {
-	p.WriteString(`<div class="table"><table><thead><tr>`)
-	p.elements("th", rows[0]...)
-	p.WriteString("<tbody>")
-	for _, row := range rows[1:] {
+var quotedName = regexp.MustCompile("`(.*)`")
+
+func (p *page) sentences(tag string, texts []string) {
+	for _, text := range texts {
+		fmt.Fprintf(p, "<%s>%s</%[1]s>\n", tag, quotedName.ReplaceAllString(html.EscapeString(text), "<code>$1</code>"))
+	}
+}
+
+func (p *page) table(s section) {
+	if len(s.table) == 0 {
+		return
+	}
+	p.WriteString(`<div class="table"><table>`)
+	for _, row := range s.table {
 		p.WriteString("<tr>")
-		p.elements("th", row[0])
-		p.elements("td", row[1:]...)
+		p.elements("th", row[:s.textColumns]...)
+		p.elements("td", row[s.textColumns:]...)
 	}
 	p.WriteString("</table></div>\n")
 }

@@ -1,0 +1,168 @@
+package audit
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/sellby-dev/sellby/engine/sweepmodel"
+)
+
+const (
+	forecastSteps   = 120
+	shortestHorizon = time.Minute
+	longestHorizon  = 90 * day
+)
+
+// afterACliff lists the milliseconds from a cliff's start at which the forecast looks too.
+var afterACliff = []int64{-1, 1000, 2000, 4000, 8000, 15_000, 30_000, 60_000, 120_000, 240_000, 480_000, 900_000, 1_800_000}
+
+// An amount is a number of keys and their bytes.
+type amount struct{ keys, bytes int64 }
+
+func (a *amount) add(k sampledKey) { a.keys, a.bytes = a.keys+1, a.bytes+k.bytes }
+
+// forecast runs the model of Redis's sweep over the sample. Where each sampled
+// key stands for several, the model's clock runs that many times slower.
+func (c *census) forecast() {
+	r, s := &c.report, c.sample
+	var whole, expired, reclaimed amount
+	for _, k := range s.keys {
+		whole.add(k)
+	}
+	keyScale, byteScale := ratio(s.seen, whole.keys), ratio(s.bytes, whole.bytes)
+	nodes := c.modelNodes(&reclaimed)
+	byEnd := slices.SortedFunc(slices.Values(s.keys), func(a, b sampledKey) int { return cmp.Compare(a.end, b.end) })
+	left := func(gone amount) (keys, bytes int64) {
+		return r.Keys + r.DeadKeys - int64(math.Round(keyScale*float64(gone.keys))),
+			r.Bytes + r.DeadBytes - int64(math.Round(byteScale*float64(gone.bytes)))
+	}
+	for _, at := range c.forecastTimes(byEnd) {
+		for ; len(byEnd) > 0 && byEnd[0].end < at; byEnd = byEnd[1:] {
+			expired.add(byEnd[0])
+			if byEnd[0].byFields { // the cycle for fields goes straight to what is due
+				reclaimed.add(byEnd[0])
+			}
+		}
+		for _, n := range nodes {
+			n.runUntil(at, r.At, keyScale)
+		}
+		m := Moment{At: at}
+		m.LiveKeys, m.LiveBytes = left(expired)
+		m.HeldKeys, m.HeldBytes = left(reclaimed)
+		r.Forecast = append(r.Forecast, m)
+	}
+	first := sweepmodel.Defaults
+	if len(c.nodes) > 0 {
+		first = c.nodes[0]
+	}
+	r.Hz, r.Effort, r.Sampled = first.Hz, first.Effort, s.seen > whole.keys
+}
+
+func ratio(a, b int64) float64 { return float64(max(a, 1)) / float64(max(b, 1)) }
+
+// forecastTimes grow in equal ratios, from a second on until well after all but a hundredth of the deadlines.
+func (c *census) forecastTimes(byEnd []sampledKey) []int64 {
+	now, horizon := c.report.At, shortestHorizon.Milliseconds()
+	if len(byEnd) > 0 {
+		ttl := min(byEnd[len(byEnd)*99/100].end-now, longestHorizon.Milliseconds())
+		horizon = max(horizon, ttl+ttl/4)
+	}
+	times := []int64{now}
+	for step := range forecastSteps + 1 {
+		times = append(times, now+int64(1000*math.Pow(float64(horizon)/1000, float64(step)/forecastSteps)))
+	}
+	for _, cliff := range c.report.Cliffs {
+		for _, after := range afterACliff {
+			if cliff.At+after-now <= horizon {
+				times = append(times, max(now, cliff.At+after))
+			}
+		}
+	}
+	slices.Sort(times)
+	return slices.Compact(times)
+}
+
+// A modelNode is one server's sweep, with its part of the sample.
+type modelNode struct {
+	sweep     sweepmodel.Sweep
+	databases []sweepmodel.Database
+	laps      map[int32]*lap
+	ticks     int64
+	now       int64
+}
+
+func (c *census) modelNodes(reclaimed *amount) []*modelNode {
+	var nodes []*modelNode
+	for _, settings := range c.nodes {
+		nodes = append(nodes, &modelNode{sweep: sweepmodel.Sweep{Settings: settings}, laps: map[int32]*lap{}})
+	}
+	for _, k := range c.sample.keys {
+		if k.byFields {
+			continue
+		}
+		n := nodes[k.node]
+		if n.laps[k.db] == nil {
+			n.laps[k.db] = &lap{now: &n.now, reclaimed: reclaimed}
+			n.databases = append(n.databases, n.laps[k.db])
+		}
+		n.laps[k.db].keys = append(n.laps[k.db].keys, k)
+	}
+	return nodes
+}
+
+func (n *modelNode) runUntil(end, start int64, slowdown float64) {
+	period := slowdown * 1000 / float64(n.sweep.Hz)
+	timeOf := func(tick int64) int64 { return start + int64(float64(tick)*period) }
+	last, largest := int64(float64(end-start)/period), 0
+	for _, l := range n.laps {
+		largest = max(largest, l.len())
+	}
+	if first := last - n.sweep.TicksThatMatter(largest); first > n.ticks {
+		n.ticks, n.now = first, timeOf(first)
+		for _, l := range n.laps {
+			l.reclaimAll()
+		}
+	}
+	for n.ticks < last {
+		n.ticks++
+		n.now = timeOf(n.ticks)
+		n.sweep.Tick(n.databases)
+	}
+}
+
+// A lap is a database's keys in the order in which the sweep meets them.
+// Those that it has passed and kept are keys[:kept], and those ahead keys[next:].
+type lap struct {
+	keys       []sampledKey
+	kept, next int
+	now        *int64
+	reclaimed  *amount
+}
+
+func (l *lap) len() int { return l.kept + len(l.keys) - l.next }
+
+func (l *lap) Check(count int) (t sweepmodel.Tally, lapEnded bool) {
+	for ; t.Checked < count && l.next < len(l.keys); l.next++ {
+		t.Checked++
+		if k := l.keys[l.next]; k.end < *l.now {
+			t.Stale++
+			l.reclaimed.add(k)
+		} else {
+			l.keys[l.kept] = k
+			l.kept++
+		}
+	}
+	if l.next < len(l.keys) {
+		return t, false
+	}
+	l.keys, l.kept, l.next = l.keys[:l.kept], 0, 0
+	return t, true
+}
+
+// reclaimAll ends the lap, and makes a whole one.
+func (l *lap) reclaimAll() {
+	l.Check(math.MaxInt)
+	l.Check(math.MaxInt)
+}

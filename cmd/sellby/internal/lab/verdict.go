@@ -1,0 +1,88 @@
+package lab
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/sellby-dev/sellby/cmd/sellby/internal/format"
+)
+
+// singleRoundNoise is how far a lone figure is taken to stray either way. Identical runs can differ by half.
+const singleRoundNoise = 1.25
+
+// verdict sets each scenario's results against its first.
+func (r Report) verdict() (sentences []string) {
+	compared := false
+	for _, results := range r.ByScenario() {
+		var first *Result
+		for _, result := range results {
+			switch {
+			case result.Status == Unsupported:
+			case first == nil:
+				first = &result
+				sentences = append(sentences, describe(result))
+			default:
+				compared = true
+				sentences = append(sentences, compare(result, *first))
+			}
+		}
+	}
+	if compared && r.Rounds == 1 {
+		sentences = append(sentences, "One round does not show the noise, so figures within half of each other count as alike. --rounds 5 measures it.")
+	}
+	return sentences
+}
+
+func describe(r Result) string {
+	outcome := fmt.Sprintf("has reclaimed all %s after the last deadline", format.Millis(float64(r.Reclaim.Max)))
+	if r.Status == TimedOut {
+		outcome = fmt.Sprintf("has reclaimed only %s, %s after the last deadline", r.ShareReclaimed(), format.Millis(float64(r.Watched)))
+	}
+	return fmt.Sprintf("%s: %s %s, and kept a client waiting for up to %s.", r.Scenario, r.Name(), outcome, format.Millis(float64(r.Wait.Max)))
+}
+
+func compare(r, first Result) string {
+	var better, worse, alike []string
+	for _, m := range Measures {
+		if m.resolution == 0 || !m.Matters([]Result{r, first}) {
+			continue
+		}
+		ours, theirs := m.span(r), m.span(first)
+		figures := fmt.Sprintf("%s (%s against %s)", m.Title, m.Describe(r), m.Describe(first))
+		switch {
+		case ours.Max+m.resolution < theirs.Min:
+			better = append(better, figures)
+		case theirs.Max+m.resolution < ours.Min:
+			worse = append(worse, figures)
+		case ours.Max.Known() && theirs.Max.Known():
+			alike = append(alike, m.Title)
+		}
+	}
+	var clauses []string
+	add := func(judgement string, measures []string) {
+		if len(measures) > 0 {
+			clauses = append(clauses, judgement+" "+strings.Join(measures, ", "))
+		}
+	}
+	add("better on", better)
+	add("worse on", worse)
+	add("within the noise on", alike)
+	sentence := fmt.Sprintf("%s: %s is %s.", r.Scenario, r.Name(), strings.Join(clauses, "; "))
+	if r.Status == TimedOut {
+		sentence += " It reclaimed only " + r.ShareReclaimed() + "."
+	}
+	return sentence
+}
+
+// span returns the range in which another round would likely fall.
+func (m Measure) span(r Result) Range {
+	span, measured := r.Ranges[m.Name]
+	if !measured {
+		span = Range{m.of(r) / singleRoundNoise, m.of(r) * singleRoundNoise}
+	}
+	if m.gaveUp(r) && !span.Min.Known() {
+		span = Range{r.Watched, Figure(math.Inf(1))}
+	}
+	return span
+}

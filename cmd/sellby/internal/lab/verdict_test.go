@@ -1,0 +1,39 @@
+package lab
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func rounds(name string, wait Figure, reclaimTimes ...Figure) Result {
+	var all []Result
+	for _, reclaim := range reclaimTimes {
+		all = append(all, Result{Scenario: "mass", Server: name, Status: Complete, Wait: Spread{Max: wait}, Reclaim: Spread{P99: reclaim, Max: reclaim}})
+	}
+	return combine(all)
+}
+
+func TestTheVerdictTellsADifferenceFromNoise(t *testing.T) {
+	r := Report{Rounds: 3, Results: []Result{rounds("a", 25, 921, 621, 700), rounds("b", 3, 900, 1100, 1000), rounds("c", 26, 2000, 1900, 1950)}}
+	assert.Equal(t, Range{621, 921}, r.Results[0].Ranges["reclaim_p99_ms"])
+	assert.Equal(t, []string{
+		"mass: a has reclaimed all 700 ms after the last deadline, and kept a client waiting for up to 25 ms.",
+		"mass: b is better on longest client wait (3 ms against 25 ms); within the noise on time to reclaim 99%, CPU.",
+		"mass: c is worse on time to reclaim 99% (1.95 s against 700 ms); within the noise on longest client wait, CPU.",
+	}, r.verdict())
+}
+
+func TestARoundThatGaveUpCountsAsTheSlowest(t *testing.T) {
+	assert.EqualValues(t, 9, median([]Figure{NotAvailable, 9, 1}))
+	assert.False(t, median([]Figure{NotAvailable, NotAvailable, 1}).Known())
+}
+
+func TestJitterSpreadsTheDeadlinesEvenly(t *testing.T) {
+	trial := newTrial(Plan{Items: 1000}, nil, Scenarios[0], time.Second)
+	assert.Len(t, trial.deadlines, 1000)
+	for i, deadline := range trial.deadlines {
+		assert.InDelta(t, i, deadline.Milliseconds(), 3)
+	}
+}
