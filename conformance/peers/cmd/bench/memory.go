@@ -29,17 +29,32 @@ func footprints(n int) []trial {
 	}
 }
 
-// memberFootprints has n members of each type in one key, and then ten to a key.
+// memberFootprints has n members of each type in one key, then ten to a key, and then in
+// keys that grow side by side to seven, as an application's do.
 func memberFootprints(n int) (trials []trial) {
-	for _, layout := range []struct{ name, key string }{{"in one key", "big"}, {"ten to a key", "<key/10>"}} {
-		for _, kind := range []string{"list", "set", "zset", "stream"} {
+	side := n * 12 / 100
+	for _, layout := range []struct {
+		name, key string
+		members   int
+	}{
+		{"in one key", "big", n}, {"ten to a key", "<key/10>", n},
+		{"seven to a key, grown side by side", fmt.Sprintf("<key%%%d>", side), 7 * side},
+	} {
+		for _, kind := range []string{"list", "set", "zset", "hash", "stream"} {
 			trials = append(trials, trial{
-				[]string{fmt.Sprintf("Resident bytes a member of a %s, %s members, %s", kind, count(n), layout.name)},
-				func(s server) ([]float64, error) { return footprint(s, collection(kind, layout.key, n).data[0]) },
+				[]string{fmt.Sprintf("Resident bytes a member of a %s, %s members, %s", kind, count(layout.members), layout.name)},
+				func(s server) ([]float64, error) {
+					return footprint(s, collection(kind, layout.key, layout.members).data[0])
+				},
 			})
 		}
 	}
-	return trials
+	return append(trials, trial{
+		[]string{"Resident bytes a field with a TTL, " + count(7*side) + " fields, seven to a hash, grown side by side"},
+		func(s server) ([]float64, error) {
+			return footprint(s, fill{7 * side, fmt.Sprintf("HSETEX <key%%%d> PX 3600000 FIELDS 1 field:<i/%[1]d> <32B>", side)})
+		},
+	})
 }
 
 func (b *bench) memory() {
@@ -48,6 +63,14 @@ func (b *bench) memory() {
 	b.printTrials("Memory and waits", b.programs, slices.Concat(footprints(n), memberFootprints(n), []trial{
 		{[]string{fmt.Sprintf("Resident MB %v after %s keys have expired", settle, many)},
 			func(s server) ([]float64, error) { return leftOver(s, n) }},
+		{[]string{"Resident MB a second after FLUSHALL of " + many + " keys"},
+			func(s server) ([]float64, error) {
+				return residentAfter(s, fill{n, setKey}, fill{1, "FLUSHALL"})
+			}},
+		{[]string{"Resident MB after 4,000 small hashes have each lost a value of 30 KB"},
+			func(s server) ([]float64, error) {
+				return residentAfter(s, fill{4000, "HSET <key> small 1 large <30KB>; HDEL <key> large"})
+			}},
 		{[]string{"Longest wait while the table grows to " + count(4*n) + " keys, ms"},
 			func(s server) ([]float64, error) {
 				return longestWait(s, func() error { return s.fill(fill{4 * n, setKey}) })
@@ -117,6 +140,15 @@ func footprint(s server, f fill) ([]float64, error) {
 	time.Sleep(time.Second)
 	after, errAfter := s.resident()
 	return []float64{(after - before) / float64(f.n), float64((s.cpu() - busy).Microseconds())}, errors.Join(errBefore, errFill, errAfter)
+}
+
+func residentAfter(s server, fills ...fill) ([]float64, error) {
+	if err := s.fill(fills...); err != nil {
+		return nil, err
+	}
+	time.Sleep(time.Second)
+	bytes, err := s.resident()
+	return []float64{bytes / 1e6}, err
 }
 
 func leftOver(s server, n int) ([]float64, error) {
