@@ -219,7 +219,7 @@ func (ks *space) checkIncrement(expiry Expiry, boundsCrossed bool) (deadline, er
 	if boundsCrossed {
 		return 0, ErrBoundsCrossed
 	}
-	return expiry.positiveDeadline(ks.Now())
+	return ks.onTTLClock(expiry).positiveDeadline(ks.Now())
 }
 
 func (ks *space) applyIncrement(it item, key, text, event string, expiry Expiry, d deadline, onlyIfNoTTL bool) {

@@ -52,7 +52,7 @@ func (db *DB) HTTL(key string, fields ...string) ([]TTL, error) {
 	for _, name := range fields {
 		var ttl TTL
 		if f, ok := h.find(name); ok {
-			ttl = newTTL(h.Deadline(f), ks.Now(), RoundUp, RoundUp)
+			ttl = ks.onWallClock(newTTL(h.Deadline(f), ks.Now(), RoundUp, RoundUp))
 		}
 		ttls = append(ttls, ttl)
 	}
@@ -82,7 +82,7 @@ func (db *DB) hexpire(key string, expiry Expiry, condition Condition, fields []s
 	if err != nil {
 		return nil, err
 	}
-	d, err := expiry.fieldDeadline(ks.Now())
+	d, err := ks.onTTLClock(expiry).fieldDeadline(ks.Now())
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +109,7 @@ func (db *DB) HGetEx(key string, expiry Expiry, fields ...string) ([]Value, erro
 	if err != nil {
 		return nil, err
 	}
-	d, err := expiry.fieldDeadline(ks.Now())
+	d, err := ks.onTTLClock(expiry).fieldDeadline(ks.Now())
 	if err != nil {
 		return nil, err
 	}

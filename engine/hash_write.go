@@ -34,7 +34,7 @@ func (db *DB) hset(key string, expiry Expiry, guard Guard, pairs []Pair) (added 
 	if db.outOfMemory() {
 		return 0, false, ErrOutOfMemory
 	}
-	d, err := expiry.fieldDeadline(ks.Now())
+	d, err := ks.onTTLClock(expiry).fieldDeadline(ks.Now())
 	if err != nil {
 		return 0, false, err
 	}

@@ -46,7 +46,7 @@ func (db *DB) GetEx(key string, expiry Expiry) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	d, err := expiry.positiveDeadline(ks.Now())
+	d, err := ks.onTTLClock(expiry).positiveDeadline(ks.Now())
 	if err != nil {
 		return "", err
 	}

@@ -51,7 +51,7 @@ func (ks *space) checkString(value string, expiry Expiry) (deadline, error) {
 	if len(value) > MaxValueSize {
 		return 0, ErrTooLong
 	}
-	return expiry.positiveDeadline(ks.Now())
+	return ks.onTTLClock(expiry).positiveDeadline(ks.Now())
 }
 
 func (ks *space) setIf(old item, key, value string, expiry Expiry, d deadline, guard Guard) (bool, error) {
@@ -92,7 +92,7 @@ func (db *DB) MSet(expiry Expiry, guard Guard, pairs ...Pair) (bool, error) {
 	if db.outOfMemory() {
 		return false, ErrOutOfMemory
 	}
-	d, err := expiry.positiveDeadline(ks.Now())
+	d, err := ks.onTTLClock(expiry).positiveDeadline(ks.Now())
 	if err != nil {
 		return false, err
 	}

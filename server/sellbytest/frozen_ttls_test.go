@@ -57,11 +57,25 @@ func TestFrozenTTLsMeasuresAbsoluteTimesFromTime(t *testing.T) {
 		for _, command := range [][]any{
 			{"EXPIREAT", "k", at},
 			{"PEXPIREAT", "k", at * 1000},
+			{"SET", "k", "v", "EXAT", at},
+			{"GETEX", "k", "EXAT", at},
+			{"MSETEX", 1, "k", "v", "EXAT", at},
+			{"INCREX", "k", "EXAT", at},
 		} {
 			require.NoError(t, srv.Set("k", "1", engine.NoExpiry))
 			require.NoError(t, rdb.Do(ctx, command...).Err())
 			srv.AssertTTL(t, "k", 10*time.Minute)
 			assert.Equal(t, at, rdb.Do(ctx, "EXPIRETIME", "k").Val(), command)
+		}
+		for _, command := range [][]any{
+			{"HEXPIREAT", "h", at, "FIELDS", 1, "f"},
+			{"HGETEX", "h", "EXAT", at, "FIELDS", 1, "f"},
+			{"HSETEX", "h", "EXAT", at, "FIELDS", 1, "f", "v"},
+		} {
+			require.NoError(t, rdb.HSet(ctx, "h", "f", "v").Err())
+			require.NoError(t, rdb.Do(ctx, command...).Err())
+			srv.AssertFieldTTL(t, "h", "f", 10*time.Minute)
+			assert.Equal(t, []int64{at}, rdb.HExpireTime(ctx, "h", "f").Val(), command)
 		}
 		require.NoError(t, rdb.Do(ctx, "PEXPIREAT", "k", math.MaxInt64-1).Err())
 		srv.AssertExists(t, "k")
