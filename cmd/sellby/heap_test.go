@@ -18,12 +18,11 @@ func TestMemoryIsReturnedOnlyWhenMuchHasGone(t *testing.T) {
 		e := engine.New(engine.Config{})
 		defer e.Close()
 		var calls atomic.Int32
-		go afterShrinking(t.Context(), e, func() { calls.Add(1) })
+		go afterSettling(t.Context(), e.Shrunk(), func(uint64) bool { return calls.Add(1) > 0 })
 		callsLater := func() int32 {
 			<-time.After(time.Minute) // of the bubble's time
 			return calls.Load()
 		}
-		synctest.Wait()
 
 		db, large := e.DB(0), strings.Repeat("x", 8<<20)
 		require.NoError(t, db.Set("flushed", large, engine.NoExpiry))
@@ -38,7 +37,7 @@ func TestMemoryIsReturnedOnlyWhenMuchHasGone(t *testing.T) {
 
 func TestTheHeapGrowsByWhatACollectionMustVisit(t *testing.T) {
 	assert.Equal(t, 100, gcPercent(1<<20, 0))
-	assert.Equal(t, 8, gcPercent(1<<30, 0))
-	assert.Equal(t, 58, gcPercent(1<<30, 1<<29))
+	assert.Equal(t, 12, gcPercent(1<<30, 0))
+	assert.Equal(t, 62, gcPercent(1<<30, 1<<28))
 	assert.Equal(t, 100, gcPercent(1<<30, 1<<30))
 }

@@ -11,7 +11,7 @@ const maxShardCells = 4096
 
 const (
 	minShardCells = 8
-	// Large shards grow by a quarter and not by doubling, so the index of a large table is always over half full.
+	// Large shards grow by a fifth and not by doubling, so the index of a large table is always over half full.
 	halfShardCells = maxShardCells * 5 / 8
 )
 
@@ -135,13 +135,13 @@ func (x *index) add(c cell) {
 		x.shards = []*shard{{cells: make([]cell, minShardCells)}}
 	}
 	s := x.shardOf(c.hash())
-	if s.count*4 >= len(s.cells)*3 {
+	if s.count*5 >= len(s.cells)*4 {
 		size := len(s.cells)
 		switch {
 		case size < halfShardCells:
 			s.resize(min(2*size, halfShardCells))
 		case size < maxShardCells:
-			s.resize(size + size/4)
+			s.resize(size + size/5)
 		default:
 			x.split(s, c.hash())
 			s = x.shardOf(c.hash())
