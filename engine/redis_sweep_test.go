@@ -79,3 +79,14 @@ func TestSweepRedisReclaimsFieldsInACycleOfTheirOwn(t *testing.T) {
 		assert.Equal(t, 5000, e.DB(0).Len())
 	})
 }
+
+func TestSweepRedisGoesOnAfterTheClockGoesBack(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		e := NewChecked(t, Config{Sweep: SweepRedis})
+		require.NoError(t, e.Advance(time.Hour))
+		e.Reset()
+		writeWaves(t, e.DB(0), wave{10, time.Second, 0})
+		time.Sleep(2 * time.Second)
+		assert.Zero(t, e.DB(0).Len())
+	})
+}

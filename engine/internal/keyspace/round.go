@@ -23,6 +23,7 @@ const (
 // so the round lists the keys ahead of it from time to time, and no other sweep pays for that order.
 type round struct {
 	ks     *Space
+	id     uint8 // of the contents that the lists are of
 	writes int64 // the sweeper's count, at this tick
 
 	cursor   uint64   // the least hash that this lap has not passed
@@ -38,6 +39,9 @@ func orderOf(it Item) uint64 { return xxh3.HashString(it.Key()) >> 32 }
 
 // follow starts a tick.
 func (r *round) follow(ks *Space, writes int64) {
+	if r.id != ks.id {
+		*r = round{id: ks.id}
+	}
 	r.ks, r.writes = ks, writes
 	if r.outdated(r.listedAt, ks.volatile.count) {
 		r.ahead, r.listEnd = r.ahead[:0], r.cursor

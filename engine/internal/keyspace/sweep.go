@@ -105,6 +105,7 @@ func (core *Core) arm() {
 	s.soonest = min(due, timerDue)
 	s.armedFor = s.soonest
 	if s.redis != nil {
+		s.redis.lastTick = min(s.redis.lastTick, core.now) // the clock may have gone back
 		due = s.redis.nextTick(due)
 	}
 	if core.closed || s.running || s.soonest == Never || core.clock.Frozen() && min(due, timerDue) > core.now {

@@ -33,16 +33,12 @@ func (l load) plus(other load) load { return load{l.keys + other.keys, l.fields 
 func (c calendar) add(deadline int64, t *tally, l load) {
 	e := entry{deadline / 1000, t}
 	c[e] = c[e].plus(l)
-	for quiet := int64(1); len(c) > maxCalendar; quiet *= 2 {
-		c.dropUpTo(quiet)
-		if len(c) > maxCalendar/2 { // or the next few keys would fill it again
-			c.dropUpTo(2 * quiet)
-		}
+	if len(c) <= maxCalendar {
+		return
 	}
-}
-
-func (c calendar) dropUpTo(items int64) {
-	maps.DeleteFunc(c, func(_ entry, l load) bool { return l.items() <= items })
+	for quiet := int64(1); len(c) > maxCalendar/2; quiet *= 2 {
+		maps.DeleteFunc(c, func(_ entry, l load) bool { return l.items() <= quiet })
+	}
 }
 
 // cliffs returns the runs of steep seconds, largest first.

@@ -63,8 +63,8 @@ func (l Launcher) start(ctx context.Context, loadBytes int) (*server, error) {
 		return nil, err
 	}
 	args := slices.Concat(l.words[1:], []string{"--port", port, "--bind", "127.0.0.1"})
-	if args[0] != "serve" { // a configuration file could send Redis elsewhere
-		args = append(args, "--dir", dir, "--daemonize", "no")
+	if args[0] != "serve" { // a configuration file could name the files of a server that is in use
+		args = append(args, "--dir", dir, "--daemonize", "no", "--pidfile", "", "--logfile", "", "--unixsocket", "")
 	}
 	c := &child{Cmd: exec.Command(l.words[0], args...), exited: make(chan struct{})}
 	c.Dir = dir

@@ -16,6 +16,8 @@ type Measure struct {
 	of func(Result) Figure
 	// resolution is the least difference that the lab can tell. A measure without one has no part in the verdict.
 	resolution Figure
+	// perPoll is the most that answering one of the lab's polls is taken to add.
+	perPoll Figure
 	// awaited is set for a time that a run may give up on.
 	awaited bool
 	// manyDeadlines is set for a measure that says nothing new where all is due at once.
@@ -31,7 +33,7 @@ var Measures = []Measure{
 	{Name: "lag_p50_ms", Title: "expiry lag p50", Show: format.Millis, of: func(r Result) Figure { return r.Lag.P50 }, manyDeadlines: true},
 	{Name: "lag_p99_ms", Title: "expiry lag p99", Show: format.Millis, of: func(r Result) Figure { return r.Lag.P99 }, manyDeadlines: true},
 	{Name: "peak_stale_percent", Title: "peak stale share", Show: format.Percent, of: func(r Result) Figure { return r.PeakStale }, manyDeadlines: true, resolution: 1},
-	{Name: "cpu_ms", Title: "CPU", Show: format.Millis, of: func(r Result) Figure { return r.CPU }, resolution: 5},
+	{Name: "cpu_ms", Title: "CPU", Show: format.Millis, of: func(r Result) Figure { return r.CPU }, resolution: 5, perPoll: 0.05},
 	{Name: "cpu_per_item_ms", Title: "CPU per reclaimed item", Show: format.Millis, of: func(r Result) Figure { return r.CPUPerItem / 1e6 }},
 }
 

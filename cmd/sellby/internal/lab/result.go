@@ -116,6 +116,6 @@ type Memory struct {
 type Point struct {
 	At        Figure `json:"ms"`
 	Reclaimed Figure `json:"reclaimed_percent"` // of all that falls due in the run
-	Stale     Figure `json:"stale_percent"`     // of what the server holds
+	Stale     Figure `json:"stale_percent"`     // of what was loaded, or under a steady load of what is held
 	Memory
 }

@@ -88,7 +88,11 @@ func (t *trial) series(samples []sample) (points []Point, peakStale Figure) {
 		if len(t.deadlines) > 0 {
 			due = sort.Search(len(t.deadlines), func(i int) bool { return t.deadlines[i] > s.at })
 		}
-		stale := 100 * Figure(max(0, due-s.reclaimed)) / Figure(max(1, s.written-s.reclaimed))
+		whole := s.written // or the last few of a load that is all due would count as 100%
+		if t.Steady {
+			whole -= s.reclaimed
+		}
+		stale := 100 * Figure(max(0, due-s.reclaimed)) / Figure(max(1, whole))
 		peakStale = max(peakStale, stale)
 		if s.at >= next || i == len(samples)-1 {
 			points = append(points, Point{millis(s.at), 100 * Figure(s.reclaimed) / Figure(t.due), stale, s.memory})

@@ -51,9 +51,9 @@ func compare(r, first Result) string {
 		ours, theirs := m.span(r), m.span(first)
 		figures := fmt.Sprintf("%s (%s against %s)", m.Title, m.Describe(r), m.Describe(first))
 		switch {
-		case ours.Max+m.resolution < theirs.Min:
+		case ours.Max+m.margin(r, first) < theirs.Min:
 			better = append(better, figures)
-		case theirs.Max+m.resolution < ours.Min:
+		case theirs.Max+m.margin(first, r) < ours.Min:
 			worse = append(worse, figures)
 		case ours.Max.Known() && theirs.Max.Known():
 			alike = append(alike, m.Title)
@@ -73,6 +73,11 @@ func compare(r, first Result) string {
 		sentence += " It reclaimed only " + r.ShareReclaimed() + "."
 	}
 	return sentence
+}
+
+// margin returns by how much a result must beat another, which may have been watched for longer.
+func (m Measure) margin(r, other Result) Figure {
+	return m.resolution + m.perPoll*Figure(max(0, other.Polls-r.Polls))
 }
 
 // span returns the range in which another round would likely fall.

@@ -37,3 +37,10 @@ func TestJitterSpreadsTheDeadlinesEvenly(t *testing.T) {
 		assert.InDelta(t, i, deadline.Milliseconds(), 3)
 	}
 }
+
+func TestTheCostOfALongerWatchIsNoDifference(t *testing.T) {
+	brief, long := Result{CPU: 100, Polls: 500}, Result{CPU: 270, Polls: 5000}
+	assert.NotContains(t, compare(long, brief), "worse")
+	long.Polls = brief.Polls
+	assert.Contains(t, compare(long, brief), "worse on CPU")
+}

@@ -55,7 +55,7 @@ func size(bytes int64) string { return format.Size(float64(bytes)) }
 func groups(r *audit.Report) section {
 	s := section{
 		heading:     "Groups",
-		text:        []string{fmt.Sprintf("%s (%s), of which %s have no TTL.", format.Counted(r.Keys, "key"), size(r.Bytes), format.Count(r.NoExpiry))},
+		text:        []string{fmt.Sprintf("%s (%s), %s of them with no TTL.", format.Counted(r.Keys, "key"), size(r.Bytes), format.Count(r.NoExpiry))},
 		table:       [][]string{{"pattern", "types", "keys", "bytes", "no TTL", "shortest TTL", "median", "longest", "field TTLs"}},
 		textColumns: 2,
 	}
@@ -105,8 +105,8 @@ func cliffs(r *audit.Report) section {
 	return s
 }
 
-// forecastMarks are a second, ten, a minute, ten, an hour, six, a day, a week, a month and four.
-var forecastMarks = []float64{1e3, 10e3, 60e3, 600e3, 3600e3, 6 * 3600e3, 86400e3, 7 * 86400e3, 30 * 86400e3, 120 * 86400e3}
+// forecastMarks are a second, a minute, an hour, a day, ten and 120.
+var forecastMarks = []float64{1e3, 60e3, 3600e3, 86400e3, 10 * 86400e3, 120 * 86400e3}
 
 func forecast(r *audit.Report) section {
 	s := section{
@@ -129,17 +129,21 @@ func forecast(r *audit.Report) section {
 		})
 	}
 	keys, bytes := []line{{name: "live"}, {name: "held"}}, []line{{name: "live"}, {name: "held"}}
+	dead := line{name: "dead"}
 	for _, m := range r.Forecast {
 		after := float64(m.At - r.At)
 		keys[0].add(after, float64(m.LiveKeys))
 		keys[1].add(after, float64(m.HeldKeys))
+		dead.add(after, float64(m.DeadKeys()))
 		bytes[0].add(after, float64(m.LiveBytes))
 		bytes[1].add(after, float64(m.HeldBytes))
 	}
 	end := float64(r.Forecast[len(r.Forecast)-1].At - r.At)
 	axis := markedAxis("time after the audit", forecastMarks, end, func(millis float64) string { return format.Span(int64(millis)) })
+	count := func(n float64) string { return format.Count(int64(n)) }
 	s.charts = []plot{
-		{"forecast-keys", "keys", lineChart(axis, func(n float64) string { return format.Count(int64(n)) }, keys)},
+		{"forecast-keys", "keys", lineChart(axis, count, keys)},
+		{"forecast-dead", "keys that have expired and are still held", lineChart(axis, count, []line{dead})},
 		{"forecast-bytes", "bytes", lineChart(axis, format.Size, bytes)},
 	}
 	return s

@@ -71,6 +71,9 @@ func (c comparison) section() section {
 	}
 	addRow("used, resident: loaded", func(r lab.Result) string { return memory(r.Loaded) })
 	addRow("used, resident: afterwards", func(r lab.Result) string { return memory(r.After) })
+	if slices.ContainsFunc(c, lab.Result.HasManyDeadlines) {
+		s.text = append(s.text, "Times to reclaim count from the last deadline. CPU includes answering the lab's polls until then.")
+	}
 	for _, r := range c {
 		if r.Reason != "" {
 			s.text = append(s.text, r.Name()+": "+r.Reason)
@@ -90,7 +93,7 @@ func (c comparison) load() string {
 
 func figureWithRange(m lab.Measure, r lab.Result) string {
 	text := m.Describe(r)
-	if span, ranged := r.Ranges[m.Name]; ranged && span.Min.Known() {
+	if span, ranged := r.Ranges[m.Name]; ranged && span.Min.Known() && span.Min != span.Max {
 		text += " (" + m.Show(float64(span.Min)) + " to " + m.Show(float64(span.Max)) + ")"
 	}
 	return text
@@ -112,7 +115,7 @@ func (c comparison) plots() []plot {
 	name := c[0].Scenario
 	course := plot{name + "-reclaimed", name + ": share of what is due that is reclaimed", c.lines(func(p lab.Point) lab.Figure { return p.Reclaimed })}
 	if slices.ContainsFunc(c, lab.Result.HasManyDeadlines) {
-		course = plot{name + "-stale", name + ": share of what is held that has expired", c.lines(func(p lab.Point) lab.Figure { return p.Stale })}
+		course = plot{name + "-stale", name + ": share that has expired and is still held", c.lines(func(p lab.Point) lab.Figure { return p.Stale })}
 	}
 	var waits []bar
 	for _, r := range c {
