@@ -3,8 +3,6 @@
 package main
 
 import (
-	"crypto/sha1"
-	"fmt"
 	"slices"
 )
 
@@ -45,19 +43,4 @@ func (b *bench) printRates(title string, programs []program) {
 		rows = append(rows, row(r.name, r.rate, r.rate[0]/slices.Max(r.rate[1:])))
 	}
 	printTable(title, header("Requests a second", programs), rows)
-}
-
-// lua returns the fill that loads a script, and the command that calls it.
-func lua(source, keysAndArguments string) (fill, string) {
-	return fill{1, "SCRIPT LOAD '" + source + "'"}, fmt.Sprintf("EVALSHA %x %s", sha1.Sum([]byte(source)), keysAndArguments)
-}
-
-func (b *bench) lua() { printCosts("Lua", b.programs, b.compare(b.programs, lockRenewal())) }
-
-func lockRenewal() group {
-	script, call := lua(`if redis.call("GET", KEYS[1]) == ARGV[1] then return redis.call("PEXPIRE", KEYS[1], ARGV[2]) end
-		return redis.error_reply("not the owner")`, "1 <key> <32B> 3600000")
-	g := keys(100_000, deep, load{"Compare and PEXPIRE", call})
-	g.data = append(g.data, script)
-	return g
 }

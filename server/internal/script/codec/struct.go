@@ -24,6 +24,7 @@ type layout struct {
 }
 
 func newLayout(c call) *layout {
+	c.SpendBytes(len(c.Text(1)))
 	format, _, _ := strings.Cut(c.Text(1), "\x00")
 	return &layout{call: c, format: format, alignment: 1}
 }

@@ -76,6 +76,7 @@ func (d directive) apply(c call, verb string, arg int) string {
 		return `"` + quoter.Replace(c.Text(arg)) + `"`
 	case "s":
 		s := c.Text(arg)
+		c.SpendBytes(len(s))
 		if d.precision >= 0 || len(s) < 100 { // Lua passes these through C, where a zero ends them
 			s, _, _ = strings.Cut(s, "\x00")
 		}

@@ -31,6 +31,7 @@ const (
 )
 
 func newMatcher(c call, subject, pattern string, mayAnchor bool) *matcher {
+	c.SpendBytes(len(pattern))
 	m := &matcher{call: c, subject: subject}
 	if m.pattern, _, _ = strings.Cut(pattern, "\x00"); mayAnchor {
 		m.pattern, m.anchored = strings.CutPrefix(m.pattern, "^")

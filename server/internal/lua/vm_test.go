@@ -1,0 +1,73 @@
+package lua
+
+import (
+	"runtime"
+	"testing"
+	"unsafe"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const testLimit = 8 << 20
+
+// run runs code that has a string s of 64 KB, and can call try, start and pause.
+func run(t *testing.T, code string) *Error {
+	vm := New()
+	vm.MemoryLimit = testLimit
+	vm.Globals.Add(Natives{
+		"try":   func(c Call) int { _ = c.Protected(1); return 0 },
+		"pause": Call.Yield,
+		"start": func(c Call) int {
+			co := c.NewCoroutine(c.Arg(1).Function())
+			_, _ = c.Resume(co, 2)
+			return c.Return(co.Value())
+		},
+	})
+	f, err := vm.Compile("test", "local s = 'x' for i = 1, 16 do s = s .. s end "+code)
+	require.NoError(t, err)
+	return vm.Run(f, func(Call) {})
+}
+
+func TestAScriptIsStoppedWhereverItKeepsTooMuch(t *testing.T) {
+	for place, code := range map[string]string{
+		"elements":           "local t = {} for i = 1, 200 do t[i] = s .. i end",
+		"keys":               "local t = {} for i = 1, 200 do t[s .. i] = true end",
+		"numbers":            "local t = {} for i = 1, 1e6 do t[i] = i end",
+		"a list":             "local list for i = 1, 2e5 do list = {list} end",
+		"closures":           "local f for i = 1, 3e5 do local g = f f = function() return g end end",
+		"shared locals":      "local t = {} for i = 1, 200 do local v t[i] = function() return v end v = s .. i end",
+		"calls":              "local function f(n) local v = s .. n if n > 0 then f(n - 1) end end f(200)",
+		"variable arguments": "local function f(n, ...) if n > 0 then f(n - 1, n, ...) end end f(2000)",
+		"coroutines":         "local t = {} for i = 1, 200 do t[i] = start(function() local v = s .. i pause() end) end",
+		"resumers":           "local function f(n) local v = s .. s .. n if n > 0 then start(f, n - 1) end end f(100)",
+		"a protected call":   "local t = {} try(function() for i = 1, 200 do t[i] = s .. i end end)",
+	} {
+		thrown := run(t, code)
+		require.NotNil(t, thrown, place)
+		assert.ErrorIs(t, thrown.Stop, ErrMemory, place)
+	}
+}
+
+func TestOnlyWhatAScriptHoldsCounts(t *testing.T) {
+	hosts := make([]byte, 4*testLimit)
+	defer runtime.KeepAlive(hosts)
+	for _, code := range []string{
+		"for i = 1, 500 do local garbage = s .. i end",
+		"local t = {} for i = 1, 500 do t[i] = s local garbage = s .. i end",
+		"for i = 1, 1e4 do start(function() pause() end) end",
+		"for i = 1, 5 do try(function() local t = {} for i = 1, 100 do t[i] = s .. i end return t + 1 end) end",
+	} {
+		assert.Nil(t, run(t, code), code)
+	}
+}
+
+func TestTheCountedSizesAreNotTooSmall(t *testing.T) {
+	assert.LessOrEqual(t, int(unsafe.Sizeof(Value{})), valueSize)
+	assert.LessOrEqual(t, int(unsafe.Sizeof(slot{})), slotSize)
+	assert.LessOrEqual(t, int(unsafe.Sizeof(Table{})), tableSize)
+	assert.LessOrEqual(t, int(unsafe.Sizeof(Function{})), functionSize)
+	assert.LessOrEqual(t, int(unsafe.Sizeof(frame{})), frameSize)
+	assert.LessOrEqual(t, int(unsafe.Sizeof(Coroutine{})), coroutineSize)
+	assert.LessOrEqual(t, int(unsafe.Sizeof(prototype{})), prototypeSize)
+}
