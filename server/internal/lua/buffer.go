@@ -1,7 +1,6 @@
 package lua
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -20,15 +19,21 @@ func (b Buffer) Bytes() []byte { return b.vm.text[b.start:] }
 
 // Grow makes room for more bytes.
 func (b Buffer) Grow(more int) {
-	vm := b.vm
-	size := len(vm.text) - b.start
+	b.vm.steps -= 1 + more/bytesPerStep
+	if more > cap(b.vm.text)-len(b.vm.text) || b.vm.steps < 0 {
+		b.makeRoom(more)
+	}
+}
+
+func (b Buffer) makeRoom(more int) {
+	vm, size := b.vm, len(b.Bytes())
 	vm.CheckLength(size + more)
 	if more > cap(vm.text)-len(vm.text) {
-		room := max(more, min(len(vm.text), MaxString-size))
+		room := len(vm.text) + max(more, min(len(vm.text), MaxString-size))
 		vm.Allocate(room)
-		vm.text = slices.Grow(vm.text, room)
+		vm.text = append(make([]byte, 0, max(room, 256)), vm.text...)
 	}
-	vm.Spend(1 + more/bytesPerStep)
+	vm.Spend(0)
 }
 
 // Add appends a string.
@@ -61,6 +66,7 @@ func (b Buffer) AddText(v Value) {
 // Finish returns the string, and ends the use of the buffer.
 func (b Buffer) Finish() Value {
 	text := b.Bytes()
+	b.vm.CheckLength(len(text))
 	b.vm.text = b.vm.text[:b.start]
 	b.vm.Allocate(len(text))
 	return String(string(text))

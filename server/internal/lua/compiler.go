@@ -20,9 +20,30 @@ func (vm *VM) Compile(name, source string) (f *Function, err error) {
 		}
 	}()
 	c := compiler{prototype: &prototype{chunk: &chunk{name: name, size: len(name) + len(source)}}, line: 1}
-	c.function(parse(source, vm.nesting))
+	c.function(parse(source, vm.knownNames(), vm.nesting))
 	vm.allowance -= c.chunk.size
 	return &Function{prototype: c.prototype}, nil
+}
+
+// knownNames returns the strings that are keys of the globals, of their libraries and of metatables.
+// A source that has the same gets them at the same address, which is the quick way to find a key.
+func (vm *VM) knownNames() map[string]Value {
+	if vm.names != nil {
+		return vm.names
+	}
+	const typicalCount = 200
+	vm.names = make(map[string]Value, typicalCount)
+	note := func(name Value) { vm.names[name.String()] = name }
+	note(indexEvent)
+	for name, v := range vm.Globals.All() {
+		note(name)
+		if library := v.Table(); library != nil && library.ReadOnly {
+			for name := range library.All() {
+				note(name)
+			}
+		}
+	}
+	return vm.names
 }
 
 // A compiler turns the syntax tree of one function into instructions.

@@ -1,8 +1,5 @@
 package lua
 
-// yielding is what a [Native] returns in place of a number of results, to suspend its coroutine.
-const yielding = -1
-
 // A Coroutine is a thread of Lua. It is only data, so one that is abandoned is collected like a table.
 type Coroutine struct {
 	// Status is "suspended", "running", "normal" or "dead".
@@ -50,7 +47,9 @@ func (vm *VM) resume(co *Coroutine, args []Value) (values []Value, thrown *Error
 		vm.leave(first, len(args))
 	}
 	vm.execute(0)
-	if len(vm.frames) == 0 {
+	if vm.raised != nil {
+		return nil, vm.takeRaised()
+	} else if len(vm.frames) == 0 {
 		return vm.stack[:vm.top], nil
 	}
 	status = "suspended"
@@ -84,5 +83,5 @@ func (c Call) Yield() int {
 	if c.running == nil || c.running.nesting != c.nesting {
 		c.Throw(String("attempt to yield across metamethod/C-call boundary"))
 	}
-	return yielding
+	return interrupted
 }

@@ -21,6 +21,20 @@ type Error struct {
 // Throw raises a value as it is.
 func (*VM) Throw(v Value) { panic(&Error{Value: v}) }
 
+// Raise is [VM.Throw] for a function that returns what it does. It spares a protected call the cost of a panic.
+func (c Call) Raise(v Value) int {
+	c.raised = &Error{Value: v}
+	return interrupted
+}
+
+func (vm *VM) takeRaised() *Error {
+	raised := vm.raised
+	if raised != nil {
+		vm.raised = nil
+	}
+	return raised
+}
+
 func (vm *VM) stop(err error) {
 	vm.stopped = err
 	panic(&Error{Value: String(err.Error()), Stop: err})
@@ -57,8 +71,7 @@ func (c Call) Protected(i int) *Error {
 
 func (vm *VM) attempt(callee int) (thrown *Error) {
 	defer vm.catch(&thrown, len(vm.text))
-	vm.call(callee, many)
-	return nil
+	return vm.callUntilRaised(callee, many)
 }
 
 // How much of a chunk's source a message quotes, if that is its name.

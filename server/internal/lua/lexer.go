@@ -48,15 +48,18 @@ func failNear(line int, message, near string) {
 }
 
 type lexer struct {
-	source   string
-	at, line int
-	tokens   int
-	strings  map[string]Value // so that equal strings have one address, which is the quick way to compare them
+	source         string
+	at, line       int
+	tokens         int
+	known, strings map[string]Value // so that equal strings have one address, which is the quick way to compare them
 }
 
 func (l *lexer) intern(s string) Value {
-	v, known := l.strings[s]
-	if !known {
+	v, found := l.known[s]
+	if !found {
+		v, found = l.strings[s]
+	}
+	if !found {
 		v = String(strings.Clone(s))
 		l.strings[v.text()] = v
 	}

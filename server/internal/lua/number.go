@@ -59,8 +59,11 @@ func ParseNumber(s string) (float64, bool) {
 	if n, ok := number.ParseInt(s); ok {
 		return float64(n), true
 	}
+	if s == "" || strings.IndexByte("0123456789.+-iInN", s[0]) < 0 { // spares package strconv the making of an error
+		return 0, false
+	}
 	digits := s
-	if s != "" && (s[0] == '-' || s[0] == '+') {
+	if s[0] == '-' || s[0] == '+' {
 		digits = s[1:]
 	}
 	switch {

@@ -62,6 +62,10 @@ func (vm *VM) Index(object, key Value) Value {
 
 // assign writes a key with metamethods.
 func (vm *VM) assign(object, key, v Value) {
+	if object.isTable() && object.table().Meta == nil {
+		vm.Set(object.table(), key, v)
+		return
+	}
 	for step := range maxMetaChain {
 		t, method := object.Table(), vm.Metafield(object, newIndexEvent)
 		if t != nil {

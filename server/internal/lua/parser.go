@@ -32,9 +32,9 @@ type scope struct {
 	loops    int
 }
 
-func parse(source string, nesting int) *functionLiteral {
+func parse(source string, known map[string]Value, nesting int) *functionLiteral {
 	p := parser{
-		lexer:   lexer{source: source, line: 1, strings: map[string]Value{}},
+		lexer:   lexer{source: source, line: 1, known: known, strings: map[string]Value{}},
 		nesting: nesting,
 		visible: map[string]*variable{},
 		scope:   scope{function: &functionLiteral{isVariadic: true}},

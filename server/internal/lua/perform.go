@@ -96,7 +96,8 @@ func (vm *VM) compare(in *instruction, a, b Value) bool {
 func (vm *VM) makeClosure(fr *frame, in *instruction) {
 	p, r := fr.function.inner[in.n], vm.window(fr.base)
 	vm.Allocate(functionSize + len(p.captures)*valueSize)
-	f := &Function{prototype: p, upvalues: make([]Value, len(p.captures))}
+	f := allocateClosure(len(p.captures))
+	f.prototype = p
 	r[in.a] = f.Value()
 	for i, from := range p.captures {
 		if from.isLocal {
@@ -105,6 +106,20 @@ func (vm *VM) makeClosure(fr *frame, in *instruction) {
 			f.upvalues[i] = fr.function.upvalues[from.index]
 		}
 	}
+}
+
+// allocateClosure gives a closure with few upvalues the memory for them in the same allocation.
+func allocateClosure(upvalues int) *Function {
+	const few = 2
+	if upvalues == 0 || upvalues > few {
+		return &Function{upvalues: make([]Value, upvalues)}
+	}
+	both := new(struct {
+		Function
+		values [few]Value
+	})
+	both.upvalues = both.values[:upvalues]
+	return &both.Function
 }
 
 func (vm *VM) argTable(values []Value) Value {
@@ -139,16 +154,9 @@ func (vm *VM) initLoop(state []Value) {
 func (vm *VM) iterate(state int, variables uint8) bool {
 	r := vm.window(state)
 	iterator, t, control := r[0], r[1].Table(), r[2]
-	switch {
-	case t != nil && variables <= 2 && iterator == vm.Next:
+	if t != nil && variables <= 2 && iterator == vm.Next {
 		r[loopState], r[loopState+1] = vm.entryAfter(t, control)
-	case t != nil && variables <= 2 && iterator == vm.NextElement && control.isNumber():
-		i := int(Truncate(control.number())) + 1
-		r[loopState], r[loopState+1] = Int(i), t.At(i)
-		if r[loopState+1].IsNil() {
-			return false
-		}
-	default:
+	} else {
 		copy(r[loopState:], r[:loopState])
 		vm.top = state + 2*loopState
 		vm.call(state+loopState, variables)

@@ -23,14 +23,33 @@ type Table struct {
 // NewTable returns a table with room for some elements and some other entries.
 func (vm *VM) NewTable(elements, entries int) *Table {
 	vm.Allocate(tableSize + elements*valueSize + entries*slotSize)
-	t := new(Table)
-	if elements > 0 {
-		t.array = make([]Value, elements)
-	}
+	t := allocateTable(elements, entries)
+	t.growArray(elements)
 	if entries > 0 {
 		t.emptySlots(entries)
 	}
 	return t
+}
+
+// allocateTable gives a small table the memory for its part in the same allocation.
+func allocateTable(elements, entries int) *Table {
+	switch {
+	case elements == 0 && 1 < entries && entries <= smallPart:
+		both := new(struct {
+			Table
+			part [smallPart]slot
+		})
+		both.slots = both.part[:0]
+		return &both.Table
+	case entries == 0 && 0 < elements && elements <= smallPart:
+		both := new(struct {
+			Table
+			part [smallPart]Value
+		})
+		both.array = both.part[:0]
+		return &both.Table
+	}
+	return new(Table)
 }
 
 func (t *Table) size() int { return tableSize + cap(t.array)*valueSize + cap(t.slots)*slotSize }
@@ -98,9 +117,8 @@ func (t *Table) Set(key, v Value) {
 		*place = v
 	} else if i := t.find(key); i != noSlot {
 		t.slots[i].value = v
-	} else if !t.insert(key, v) {
-		t.rehash(key)
-		t.Set(key, v)
+	} else {
+		t.add(key, v)
 	}
 }
 

@@ -33,8 +33,8 @@ func (t *Table) home(key Value) int {
 	return int(maphash.Comparable(identitySeed, key.pointer)) & mask
 }
 
-// identical returns the place of a string's value, if it has one and the key is at the same address.
-// That is the usual case for a name in the source, and is small enough to be inlined.
+// identical returns the place of a value, if it is not nil and its key is this string at this address.
+// That is the usual case, and small enough to be inlined. It may miss any other key.
 func (t *Table) identical(name Value) *Value {
 	for i := name.hash() & (len(t.slots) - 1); uint(i) < uint(len(t.slots)); {
 		s := &t.slots[i]
@@ -42,6 +42,14 @@ func (t *Table) identical(name Value) *Value {
 			return &s.value
 		}
 		i = s.next
+	}
+	return nil
+}
+
+// unusedHome returns the slot that a new string goes to, if nothing has to move and no metamethod can apply.
+func (t *Table) unusedHome(name Value) *slot {
+	if i := name.hash() & (len(t.slots) - 1); t.Meta == nil && uint(i) < uint(len(t.slots)) && t.slots[i].key.IsNil() {
+		return &t.slots[i]
 	}
 	return nil
 }
@@ -66,6 +74,16 @@ func (t *Table) find(key Value) int {
 		}
 	}
 	return noSlot
+}
+
+// add is [Table.Set] for a key that is not among the slots.
+func (t *Table) add(key, v Value) {
+	if place := t.element(key); place != nil {
+		*place = v
+	} else if !t.insert(key, v) {
+		t.rehash(key)
+		t.add(key, v)
+	}
 }
 
 // insert adds a key, unless that needs a slot and there is none.
@@ -126,11 +144,14 @@ func (t *Table) rehash(newKey Value) {
 }
 
 // A part that starts to grow gets memory for this many at once, and is then resized in place.
+// That memory may be allocated with the table and so outlive its use, which is why an old part is cleared.
 const smallPart = 4
 
 func (t *Table) growArray(size int) {
 	if size > cap(t.array) {
-		t.array = append(make([]Value, 0, max(size, smallPart)), t.array...)
+		old := t.array
+		t.array = append(make([]Value, 0, max(size, smallPart)), old...)
+		clear(old[:min(len(old), smallPart)])
 	}
 	t.array = t.array[:max(size, len(t.array))] // what is past the length is always nil
 }
@@ -148,29 +169,31 @@ func (t *Table) emptySlots(entries int) {
 		t.slots = make([]slot, size, max(size, smallPart))
 	}
 	for i := range t.slots {
-		t.slots[i] = slot{next: noSlot}
+		t.slots[i].next = noSlot
 	}
 	t.free = int32(len(t.slots))
 }
 
 func (t *Table) resize(elements, entries int) {
 	t.growArray(elements)
-	oldSlots, cutOff := t.slots, t.array[elements:]
+	oldSlots, oldArray := t.slots, t.array
 	if cap(oldSlots) == smallPart {
 		oldSlots = append(make([]slot, 0, smallPart), oldSlots...)
+		clear(t.slots)
 	}
-	if t.array = t.array[:elements]; len(cutOff) > 0 {
-		t.array = slices.Clone(t.array)
+	if elements < len(oldArray) {
+		t.array = slices.Clone(oldArray[:elements])
+		defer clear(oldArray)
 	}
 	t.emptySlots(entries)
-	for i, v := range cutOff {
+	for i, v := range oldArray[elements:] {
 		if !v.IsNil() {
 			t.SetAt(elements+i+1, v)
 		}
 	}
 	for _, s := range slices.Backward(oldSlots) {
 		if !s.value.IsNil() {
-			t.Set(s.key, s.value)
+			t.add(s.key, s.value)
 		}
 	}
 }

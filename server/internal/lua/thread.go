@@ -1,5 +1,7 @@
 package lua
 
+import "slices"
+
 const errNesting = "C stack overflow"
 
 // A thread is the stack of values and of calls that the main program and each coroutine have.
@@ -19,7 +21,21 @@ type frame struct {
 	wanted       uint8 // results
 }
 
+// start sets the fields one by one, which Go does faster than it copies a struct with a pointer.
+func (fr *frame) start(f *Function, callee, base int, wanted uint8) {
+	fr.function, fr.callee, fr.base, fr.wanted = f, callee, base, wanted
+	fr.pc, fr.tailCalls = 0, 0
+}
+
 func (t *thread) frame() *frame { return &t.frames[len(t.frames)-1] }
+
+func (t *thread) newFrame() *frame {
+	if len(t.frames) == cap(t.frames) {
+		t.frames = slices.Grow(t.frames, 1)
+	}
+	t.frames = t.frames[:len(t.frames)+1]
+	return t.frame()
+}
 
 func (t *thread) window(base int) *window { return (*window)(t.stack[base : base+len(window{})]) }
 
@@ -57,16 +73,23 @@ func (vm *VM) Pop() Value {
 
 // call runs the function at a place of the stack, with the values after it, until it has put its results there.
 func (vm *VM) call(callee int, wanted uint8) {
+	if thrown := vm.callUntilRaised(callee, wanted); thrown != nil {
+		panic(thrown)
+	}
+}
+
+// callUntilRaised returns the error of [Call.Raise]. Any other is still a panic.
+func (vm *VM) callUntilRaised(callee int, wanted uint8) *Error {
 	vm.nesting++
 	if vm.nesting >= maxNesting {
 		vm.failHere(errNesting)
 	}
 	floor := len(vm.frames)
-	vm.enter(callee, wanted)
-	if len(vm.frames) > floor {
+	if !vm.enter(callee, wanted) && len(vm.frames) > floor {
 		vm.execute(floor)
 	}
 	vm.nesting--
+	return vm.takeRaised()
 }
 
 // Invoke calls a function, or a value with __call, for one result.
@@ -98,8 +121,8 @@ func (vm *VM) callable(callee int) *Function {
 	return method.Function()
 }
 
-// enter starts a call. A function of Go is also run, and has ended unless it has yielded.
-func (vm *VM) enter(callee int, wanted uint8) (yielded bool) {
+// enter starts a call. A function of Go is also run, and has ended unless it yields or raises an error.
+func (vm *VM) enter(callee int, wanted uint8) (isInterrupted bool) {
 	f, base := vm.stack[callee].Function(), callee+1
 	if f == nil {
 		f = vm.callable(callee)
@@ -108,10 +131,10 @@ func (vm *VM) enter(callee int, wanted uint8) (yielded bool) {
 		vm.failHere("stack overflow")
 	}
 	if f.native != nil {
-		vm.frames = append(vm.frames, frame{function: f, callee: callee, base: base, wanted: wanted})
+		vm.newFrame().start(f, callee, base, wanted)
 		vm.Spend(8 + vm.top - base)
 		results := f.native(Call{vm, base})
-		if results == yielding {
+		if results == interrupted {
 			return true
 		}
 		vm.leave(vm.top-results, results)
@@ -124,7 +147,7 @@ func (vm *VM) enter(callee int, wanted uint8) (yielded bool) {
 	for i := vm.top; i < base+f.parameters; i++ {
 		vm.stack[i] = Nil
 	}
-	vm.frames = append(vm.frames, frame{function: f, callee: callee, base: base, wanted: wanted})
+	vm.newFrame().start(f, callee, base, wanted)
 	vm.Spend(len(f.code)) // the most that it can do without a loop or a call
 	return false
 }
@@ -177,7 +200,7 @@ func (vm *VM) deliver(to int, wanted uint8, values []Value) {
 }
 
 // tailCall starts a call in place of the running one. A function of Go gets an ordinary call, so that its errors have a line.
-func (vm *VM) tailCall(callee int) (yielded bool) {
+func (vm *VM) tailCall(callee int) (isInterrupted bool) {
 	if vm.callable(callee).native != nil {
 		return vm.enter(callee, many)
 	}

@@ -122,6 +122,14 @@ func (v Value) text() string    { return unsafe.String((*byte)(v.pointer), v.len
 func (v Value) table() *Table   { return (*Table)(v.pointer) }
 func (v Value) box() *box       { return (*box)(v.pointer) }
 
+// setNumber leaves the pointer alone if it can, as writing one is slow while Go collects garbage.
+func (v *Value) setNumber(n float64) {
+	if !v.isNumber() {
+		v.pointer = unsafe.Pointer(&numberTag)
+	}
+	v.bits = math.Float64bits(n)
+}
+
 // Number returns the number that v is, if it is one.
 func (v Value) Number() (float64, bool) { return v.number(), v.isNumber() }
 

@@ -36,8 +36,10 @@ type VM struct {
 	Next, NextElement Value
 
 	stringMeta *Table
-	running    *Coroutine // or nil
+	names      map[string]Value // see [VM.knownNames]
+	running    *Coroutine       // or nil
 	nesting    int
+	raised     *Error // on its way from a function of Go to the nearest call from Go
 	stopped    error  // why the run is ending
 	text       []byte // of the buffers in use, the innermost last
 	allowance  int    // bytes that may be allocated until memory is measured again
@@ -103,6 +105,9 @@ func (vm *VM) reset() {
 
 // A Native is a function of Go that Lua can call. It pushes its results and returns their number.
 type Native = func(Call) int
+
+// interrupted is what a [Native] returns in place of a number of results, through [Call.Yield] or [Call.Raise].
+const interrupted = -1
 
 // Natives are the contents of a library.
 type Natives = map[string]Native

@@ -67,7 +67,7 @@ func require(c call, ok bool, message string) {
 func (r *runtime) call(c call) int {
 	v, failed := r.command(c)
 	if failed {
-		c.Throw(v)
+		return c.Raise(v)
 	}
 	return c.Return(v)
 }

@@ -64,13 +64,14 @@ func assert(c call) int {
 }
 
 func raise(c call) int {
-	if message, ok := lua.ToString(c.Arg(1)); ok && c.IntOr(2, 1) > 0 {
-		c.CheckLength(len(message))
-		c.ReturnString(c.Where(c.IntOr(2, 1)) + message)
-		c.Throw(c.Pop())
+	level := c.IntOr(2, 1)
+	if !c.Arg(1).IsText() || level <= 0 {
+		return c.Raise(c.Arg(1))
 	}
-	c.Throw(c.Arg(1))
-	return 0
+	message := c.NewBuffer()
+	message.Add(c.Where(level))
+	message.AddText(c.Arg(1))
+	return c.Raise(message.Finish())
 }
 
 // pcall is Redis's, which gives the text of an error reply in place of its table.

@@ -88,7 +88,8 @@ func (m *matcher) match(at int, pattern string) bool {
 
 func (m *matcher) matchItems(at int, pattern string) bool {
 	for at >= 0 {
-		switch m.Spend(1); {
+		m.Spend(1)
+		switch {
 		case pattern == "" || pattern == "$":
 			m.end = at
 			return pattern == "" || at == len(m.subject)
@@ -236,7 +237,8 @@ func (m *matcher) cutClass(pattern string) (class, rest string) {
 }
 
 func (m *matcher) has(at int, class string) bool {
-	switch m.Spend(len(class)); {
+	m.Spend(len(class))
+	switch {
 	case at < 0 || at >= len(m.subject):
 		return false
 	case class[0] == '%':
@@ -280,7 +282,7 @@ func inClass(b, name byte) (in bool) {
 	case 'p':
 		in = ' ' < b && b < 0x7f && !isLetter(b) && !isDigit(b)
 	case 's':
-		in = strings.IndexByte(lua.Spaces, b) >= 0
+		in = b == ' ' || b-'\t' < 5
 	case 'u':
 		in = b-'A' < 26
 	case 'w':
