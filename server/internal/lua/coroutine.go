@@ -5,16 +5,18 @@ type Coroutine struct {
 	// Status is "suspended", "running", "normal" or "dead".
 	Status string
 
-	body    Value
-	thread  thread     // its own, or while it is active that of its resumer
-	resumer *Coroutine // while it is active, unless that is the main thread
-	nesting int        // of the machine when it was resumed
-	mark    mark
+	body        Value
+	thread      thread     // its own, or while it is active that of its resumer
+	parked      []Value    // its values, while it is suspended without a stack
+	resumer     *Coroutine // while it is active, unless that is the main thread
+	stackLength int
+	nesting     int // of the machine when it was resumed
+	mark        mark
 }
 
 // NewCoroutine returns a suspended coroutine for a function of Lua.
 func (vm *VM) NewCoroutine(body *Function) *Coroutine {
-	vm.Allocate(coroutineSize)
+	vm.Allocate(coroutineSize + shallowStack*valueSize)
 	return &Coroutine{Status: "suspended", body: body.Value()}
 }
 
@@ -28,8 +30,11 @@ func (c Call) Resume(co *Coroutine, i int) (results int, thrown *Error) {
 	} else if c.nesting >= maxNesting {
 		return 0, &Error{Value: String(errNesting)}
 	}
+	c.unpark(co)
 	values, thrown := c.resume(co, c.From(i))
-	return c.Return(values...), thrown
+	results = c.Return(values...)
+	c.park(co)
+	return results, thrown
 }
 
 func (vm *VM) resume(co *Coroutine, args []Value) (values []Value, thrown *Error) {
@@ -70,12 +75,42 @@ func (vm *VM) switchBack(co *Coroutine, status string) {
 	vm.thread, co.thread = co.thread, vm.thread
 	vm.running, vm.nesting = co.resumer, co.nesting-1
 	co.Status, co.resumer = status, nil
-	if status == "dead" {
-		co.thread = thread{}
-	}
 	if vm.running != nil {
 		vm.running.Status = "running"
 	}
+}
+
+// A stack takes some kilobytes, because of its window. So coroutines that are no deeper than this take turns with one.
+const shallowStack = 64
+
+func (vm *VM) park(co *Coroutine) {
+	t := &co.thread
+	if co.Status == "dead" {
+		t.top, t.frames = 0, nil
+	} else if len(t.stack) > shallowStack {
+		return
+	}
+	co.parked = append(co.parked, t.stack[:t.top]...)
+	if len(t.stack) <= shallowStack {
+		clear(t.stack)
+		vm.spareStack = t.stack[:0]
+	}
+	co.stackLength, t.stack = len(t.stack), nil
+}
+
+func (vm *VM) unpark(co *Coroutine) {
+	if co.thread.stack != nil {
+		return
+	}
+	stack := vm.spareStack
+	if size := shallowStack + len(window{}); cap(stack) < size {
+		vm.Allocate(size * valueSize)
+		stack = make([]Value, 0, size)
+	}
+	vm.spareStack, co.thread.stack = nil, stack[:co.stackLength]
+	copy(co.thread.stack, co.parked)
+	clear(co.parked)
+	co.parked = co.parked[:0]
 }
 
 // Yield suspends the running coroutine with the arguments, if the caller returns what it does.

@@ -15,7 +15,7 @@ const (
 	tableSize       = 64
 	functionSize    = 48
 	frameSize       = 48
-	coroutineSize   = 112
+	coroutineSize   = 144
 	prototypeSize   = 160
 	instructionSize = 64 // with its line, its origins and room to grow
 )
@@ -130,19 +130,23 @@ func (c *census) addContents(v Value) {
 		}
 	case ThreadKind:
 		co := v.Coroutine()
-		c.bytes += coroutineSize
+		c.bytes += coroutineSize + cap(co.parked)*valueSize
 		c.add(co.body)
+		c.add(co.parked...)
 		c.addThread(&co.thread)
 	}
 }
 
 // addThread also clears what calls that have ended left on the stack, so that Go does not keep it either.
 func (c *census) addThread(t *thread) {
+	c.bytes += cap(t.stack)*valueSize + cap(t.frames)*frameSize
+	if t.stack == nil {
+		return
+	}
 	end := t.top
 	if len(t.frames) > 0 && !t.frame().function.IsNative() {
 		end = max(end, t.frame().base+t.frame().function.registers)
 	}
-	c.bytes += cap(t.stack)*valueSize + cap(t.frames)*frameSize
 	c.add(t.stack[:end]...)
 	clear(t.stack[end:])
 }

@@ -141,6 +141,12 @@ newFrame:
 				continue
 			}
 			goto general
+		case opNegate:
+			if x := &r[in.b]; x.isNumber() {
+				r[in.a].setNumber(-x.number())
+				continue
+			}
+			goto general
 		case opNot:
 			r[in.a] = Bool(!r[in.b].IsTrue())
 			continue
@@ -212,12 +218,13 @@ newFrame:
 			}
 			continue
 		case opIterate:
-			if r[in.a] != vm.NextElement || !r[in.a+1].isTable() || !r[in.a+2].isNumber() || in.c > 2 || vm.steps < 0 {
+			// Within a run of elements, the iterators of pairs and ipairs do the same.
+			if r[in.a] != vm.NextElement && r[in.a] != vm.Next || !r[in.a+1].isTable() || !r[in.a+2].isNumber() || in.c > 2 || vm.steps < 0 {
 				goto general
 			}
-			index := r[in.a+2].number() + 1
-			v := r[in.a+1].table().element(Number(index))
-			if v == nil || v.IsNil() {
+			t, index := r[in.a+1].table(), r[in.a+2].number()+1
+			v := t.element(Number(index))
+			if v == nil || v.IsNil() || t.element(r[in.a+2]) == nil {
 				goto general
 			}
 			r[in.a+2].setNumber(index)

@@ -2,7 +2,6 @@ package lua
 
 import (
 	"math"
-	"slices"
 	"sync"
 )
 
@@ -20,14 +19,28 @@ func sum(a, b float64) wide {
 	return wide{s, (a - (s - fromB)) + (b - fromB)}
 }
 
+// orderedSum is sum for a b that is no larger than a.
+func orderedSum(a, b float64) wide {
+	s := a + b
+	return wide{s, b - (s - a)}
+}
+
+// scaled is [math.Ldexp], in one step where it can be.
+func scaled(x float64, twos int) float64 {
+	if twos < -1022 || twos > 1023 {
+		return math.Ldexp(x, twos)
+	}
+	return x * math.Float64frombits(uint64(twos+1023)<<52)
+}
+
 func (a wide) plus(b wide) wide {
 	s := sum(a.high, b.high)
-	return sum(s.high, s.low+a.low+b.low)
+	return orderedSum(s.high, s.low+a.low+b.low)
 }
 
 func (a wide) times(b wide) wide {
 	p := float64(a.high * b.high)
-	return sum(p, math.FMA(a.high, b.high, -p)+a.high*b.low+a.low*b.high)
+	return orderedSum(p, math.FMA(a.high, b.high, -p)+a.high*b.low+a.low*b.high)
 }
 
 func (a wide) over(b wide) wide {
@@ -35,27 +48,30 @@ func (a wide) over(b wide) wide {
 	return sum(q, a.plus(b.times(wide{-q, 0})).high/b.high)
 }
 
-// inverseFactorials are the coefficients of the series of exp.
-var inverseFactorials = func() (c [21]wide) {
-	c[0] = wide{1, 0}
-	for n := 1; n < len(c); n++ {
-		c[n] = c[n-1].over(wide{float64(n), 0})
+// stepsPerDoubling is the number of powers of two, from 1 to 2, that exp starts from.
+const stepsPerDoubling = 256
+
+var powersOfTwo = sync.OnceValue(func() *[stepsPerDoubling]wide {
+	var root wide // from the series of exp
+	for n := 12.0; n > 0; n-- {
+		root = root.times(ln2).over(wide{n * stepsPerDoubling, 0}).plus(wide{1, 0})
 	}
-	return c
-}()
+	powers := [stepsPerDoubling]wide{{1, 0}}
+	for i := 1; i < len(powers); i++ {
+		powers[i] = powers[i-1].times(root)
+	}
+	return &powers
+})
 
 // exp returns e to the power of a, as a number near 1 and a power of two.
-func (a wide) exp() (series wide, twos int) {
-	const wideTerms = 10 // the later ones are too small to need more than a float
-	twos = int(math.Round(a.high / math.Ln2))
-	rest := a.plus(ln2.times(wide{float64(-twos), 0}))
-	for _, c := range slices.Backward(inverseFactorials[wideTerms:]) {
-		series.high = float64(series.high*rest.high) + c.high
-	}
-	for _, c := range slices.Backward(inverseFactorials[:wideTerms]) {
-		series = series.times(rest).plus(c)
-	}
-	return series, twos
+func (a wide) exp() (fraction wide, twos int) {
+	steps := math.Floor(a.high*(stepsPerDoubling/math.Ln2) + 0.5)
+	rest := a.plus(ln2.times(wide{-steps / stepsPerDoubling, 0}))
+	r := rest.high // is so small that the series needs no more than a float from its square on
+	tail := r * r * (1.0/2 + r*(1.0/6+r*(1.0/24+r*(1.0/120+r*(1.0/720)))))
+	series := orderedSum(1, r)
+	series = orderedSum(series.high, series.low+(rest.low+tail))
+	return series.times(powersOfTwo()[int(steps)&(stepsPerDoubling-1)]), int(math.Floor(steps / stepsPerDoubling))
 }
 
 // wideLog takes one step of Newton's from the rough logarithm.
@@ -63,9 +79,13 @@ func wideLog(x float64) wide {
 	if x < 0x1p-1000 { // package math is wrong for the numbers that have fewer bits
 		return wideLog(x * 0x1p100).plus(ln2.times(wide{-100, 0}))
 	}
+	if d := x - 1; math.Abs(d) < 0x1p-30 { // where the step would cancel out
+		return sum(d, d*d*(d/3-0.5))
+	}
 	rough := math.Log(x)
 	inverse, twos := wide{-rough, 0}.exp()
-	return inverse.times(wide{math.Ldexp(x, twos), 0}).plus(wide{-1, 0}).plus(wide{rough, 0})
+	nearOne := inverse.times(wide{scaled(x, twos), 0})
+	return orderedSum(rough, (nearOne.high-1)+nearOne.low)
 }
 
 // ordinary reports whether x is neither NaN nor near the ends of the range.
@@ -77,7 +97,7 @@ func Exp(x float64) float64 {
 		return math.Exp(x)
 	}
 	result, twos := wide{x, 0}.exp()
-	return math.Ldexp(result.high, twos)
+	return scaled(result.high, twos)
 }
 
 // Log is C's log.
@@ -100,16 +120,25 @@ func Log10(x float64) float64 {
 
 // Pow is C's pow.
 func Pow(x, y float64) float64 {
-	if y == 2 {
+	switch {
+	case y == 2:
 		return x * x
-	} else if y == 0.5 && x > 0 {
+	case y == 0.5 && x > 0:
 		return math.Sqrt(x)
+	case x == 2 && y == math.Trunc(y), !ordinary(x), !ordinary(y), x < 0 && y != math.Trunc(y):
+		return math.Pow(x, y)
+	case x == math.Trunc(x) && y == math.Trunc(y) && y > 0:
+		if exact := math.Pow(x, y); math.Abs(exact) < 1<<53 {
+			return exact
+		}
 	}
-	rough := math.Pow(x, y)
-	isExact := y == math.Trunc(y) && (x == 2 || y >= 0 && x == math.Trunc(x) && math.Abs(rough) < 1<<53)
-	if isExact || !ordinary(x) || !ordinary(y) || !ordinary(rough) {
-		return rough
+	exponent := wideLog(math.Abs(x)).times(wide{y, 0})
+	if !(math.Abs(exponent.high) < 750) {
+		return math.Pow(x, y)
 	}
-	result, twos := wideLog(math.Abs(x)).times(wide{y, 0}).exp()
-	return math.Copysign(math.Ldexp(result.high, twos), rough)
+	result, twos := exponent.exp()
+	if x < 0 && math.Mod(y, 2) != 0 {
+		return -scaled(result.high, twos)
+	}
+	return scaled(result.high, twos)
 }

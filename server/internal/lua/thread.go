@@ -31,7 +31,7 @@ func (t *thread) frame() *frame { return &t.frames[len(t.frames)-1] }
 
 func (t *thread) newFrame() *frame {
 	if len(t.frames) == cap(t.frames) {
-		t.frames = slices.Grow(t.frames, 1)
+		t.frames = slices.Grow(t.frames, 2)
 	}
 	t.frames = t.frames[:len(t.frames)+1]
 	return t.frame()
@@ -47,7 +47,7 @@ func (vm *VM) reserve(end int) {
 }
 
 func (vm *VM) growStack(end int) {
-	const spare = 16
+	const spare = 8
 	if needed := end + spare + len(window{}); needed > cap(vm.stack) {
 		size := needed + end
 		vm.Allocate(size * valueSize)

@@ -37,6 +37,7 @@ type VM struct {
 
 	stringMeta *Table
 	names      map[string]Value // see [VM.knownNames]
+	spareStack []Value          // that is empty, for the next coroutine that runs
 	running    *Coroutine       // or nil
 	nesting    int
 	raised     *Error // on its way from a function of Go to the nearest call from Go

@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"strconv"
@@ -29,7 +30,7 @@ func format(c call) int {
 			c.Require(arg <= c.Top(), arg, "no value")
 			var d directive
 			rest = d.read(c, rest)
-			out.Add(d.apply(c, rest[:min(1, len(rest))], arg))
+			d.apply(c, out, rest[:min(1, len(rest))], arg)
 			arg++
 		}
 		template = rest[1:]
@@ -62,104 +63,119 @@ func (d *directive) read(c call, s string) (rest string) {
 
 var quoter = strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\n", "\\\n", "\r", `\r`, "\x00", `\000`)
 
-func (d directive) apply(c call, verb string, arg int) string {
+func (d directive) apply(c call, out lua.Buffer, verb string, arg int) {
 	switch verb {
 	case "c":
-		return d.pad(strings.ReplaceAll(string([]byte{byte(c.Int(arg))}), "\x00", ""))
+		d.pad(out, "", 0, strings.ReplaceAll(string([]byte{byte(c.Int(arg))}), "\x00", ""))
 	case "d", "i":
-		return d.signed(lua.Truncate(c.Number(arg)))
+		n := lua.Truncate(c.Number(arg))
+		d.integer(out, d.sign(n < 0), uint64(max(n, -n)), verb)
 	case "o", "u", "x", "X":
-		return d.unsigned(verb, c.Number(arg))
+		d.integer(out, "", lua.TruncateUnsigned(c.Number(arg)), verb)
 	case "e", "E", "f", "g", "G":
-		return d.float(verb, c.Number(arg))
+		d.float(out, c.Number(arg), verb)
 	case "q":
-		return `"` + quoter.Replace(c.Text(arg)) + `"`
+		out.Add(`"` + quoter.Replace(c.Text(arg)) + `"`)
 	case "s":
 		s := c.Text(arg)
-		c.SpendBytes(len(s))
-		if d.precision >= 0 || len(s) < 100 { // Lua passes these through C, where a zero ends them
-			s, _, _ = strings.Cut(s, "\x00")
-		}
 		if d.precision >= 0 {
 			s = s[:min(len(s), d.precision)]
 		}
-		return d.pad(s)
+		if len(s) < 100 { // Lua passes these through C, where a zero ends them
+			s, _, _ = strings.Cut(s, "\x00")
+		}
+		d.pad(out, "", 0, s)
+	default:
+		c.Fail("invalid option '%%%s' to 'format'", verb)
 	}
-	c.Fail("invalid option '%%%s' to 'format'", verb)
-	return ""
 }
 
-// layout returns the directive in the form of package fmt.
-func (d directive) layout(verb string) string {
-	layout := "%" + d.flags
-	if d.width > 0 {
-		layout += fmt.Sprint(d.width)
+func (d directive) has(flag byte) bool { return d.flags != "" && strings.IndexByte(d.flags, flag) >= 0 }
+
+// pad writes a prefix, some zeros and a text, with the spaces that the width asks for.
+func (d directive) pad(out lua.Buffer, prefix string, zeros int, text string) {
+	repeat := func(b byte, count int) {
+		for range count {
+			out.AddBytes(b)
+		}
 	}
-	if d.precision >= 0 {
-		layout += fmt.Sprint(".", d.precision)
+	spaces := d.width - len(prefix) - max(0, zeros) - len(text)
+	if !d.has('-') {
+		repeat(' ', spaces)
+		spaces = 0
 	}
-	return layout + verb
+	out.Add(prefix)
+	repeat('0', zeros)
+	out.Add(text)
+	repeat(' ', spaces)
 }
 
-// pad counts bytes, where package fmt would count runes.
-func (d directive) pad(s string) string {
-	if d.width <= len(s) {
-		return s
+// zerosFor returns how many zeros the flags put before a number of some length.
+func (d directive) zerosFor(length int) int {
+	if d.has('0') && !d.has('-') {
+		return d.width - length
 	}
-	spaces := strings.Repeat(" ", d.width-len(s))
-	if strings.Contains(d.flags, "-") {
-		return s + spaces
-	}
-	return spaces + s
+	return 0
 }
 
-// sign returns what goes before a number that is not negative.
-func (d directive) sign() string {
-	if strings.Contains(d.flags, "+") {
+func (d directive) sign(isNegative bool) string {
+	switch {
+	case isNegative:
+		return "-"
+	case d.has('+'):
 		return "+"
-	} else if strings.Contains(d.flags, " ") {
+	case d.has(' '):
 		return " "
 	}
 	return ""
 }
 
-func (d directive) signed(n int64) string {
-	switch {
-	case d == directive{precision: -1}:
-		return strconv.FormatInt(n, 10)
-	case n == 0 && d.precision == 0: // package fmt would leave out the sign with the digit
-		return d.pad(d.sign())
+func (d directive) integer(out lua.Buffer, prefix string, n uint64, verb string) {
+	base := 10
+	switch verb {
+	case "o":
+		base = 8
+	case "x", "X":
+		base = 16
 	}
-	return fmt.Sprintf(d.layout("d"), n)
+	digits := make([]byte, 0, 24)
+	if n != 0 || d.precision != 0 {
+		digits = strconv.AppendUint(digits, n, base)
+	}
+	if verb == "X" {
+		digits = bytes.ToUpper(digits)
+	}
+	if d.has('#') && base == 16 && n != 0 {
+		prefix = "0" + verb
+	}
+	zeros := d.precision - len(digits)
+	if d.precision < 0 {
+		zeros = d.zerosFor(len(prefix) + len(digits))
+	}
+	if d.has('#') && base == 8 && string(digits) != "0" {
+		zeros = max(1, zeros)
+	}
+	d.pad(out, prefix, zeros, string(digits))
 }
 
-func (d directive) unsigned(verb string, f float64) string {
-	n := lua.TruncateUnsigned(f)
-	d.flags = strings.NewReplacer("+", "", " ", "").Replace(d.flags)
-	if n == 0 && d.precision == 0 && verb == "o" && strings.Contains(d.flags, "#") {
-		return d.pad("0")
-	} else if n == 0 && verb != "o" {
-		d.flags = strings.ReplaceAll(d.flags, "#", "")
-	}
-	if strings.EqualFold(verb, "x") && strings.Contains(d.flags, "#") && strings.Contains(d.flags, "0") && !strings.Contains(d.flags, "-") && d.precision < 0 {
-		d.width -= len("0x") // which package fmt adds on top of the zeros
-	}
-	return fmt.Sprintf(d.layout(strings.Replace(verb, "u", "d", 1)), n)
-}
-
-func (d directive) float(verb string, f float64) string {
-	if !math.IsInf(f, 0) && !math.IsNaN(f) {
-		if d.precision < 0 {
-			d.precision = 6
+func (d directive) float(out lua.Buffer, f float64, verb string) {
+	sign, size := d.sign(math.Signbit(f)), math.Abs(f)
+	if math.IsInf(f, 0) || math.IsNaN(f) {
+		word := lua.FormatNumber(size, 1)
+		if verb == "E" || verb == "G" {
+			word = strings.ToUpper(word)
 		}
-		return fmt.Sprintf(d.layout(verb), f)
+		d.pad(out, sign, 0, word)
+		return
 	}
-	s := lua.FormatNumber(f, 1)
-	if s[0] != '-' {
-		s = d.sign() + s
+	if d.precision < 0 {
+		d.precision = 6
 	}
-	if verb == "E" || verb == "G" {
-		s = strings.ToUpper(s)
+	digits := make([]byte, 0, 32)
+	if d.has('#') {
+		digits = fmt.Appendf(nil, "%#.*"+verb, d.precision, size)
+	} else {
+		digits = strconv.AppendFloat(digits, size, verb[0], d.precision, 64)
 	}
-	return d.pad(s)
+	d.pad(out, sign, d.zerosFor(len(sign)+len(digits)), string(digits))
 }

@@ -94,7 +94,7 @@ func TestNoProgramEscapesBeingKilled(t *testing.T) {
 	// Each of these does too much work for its few instructions, so the size of the operands must count.
 	for _, operation := range []string{
 		"s == u", "s < u", "s + 1", "s .. u", "rawequal(s, u)", "({[s] = 1})[u]", "tonumber(s, 2)", "s:find('2')", "s:find('%d*')",
-		"s:upper()", "s:sub(2)", "string.format('%.1s', s)", "string.match('', s)", "struct.size(s:gsub('1', ' '))", "loadstring(s)",
+		"s:upper()", "s:sub(2)", "string.format('%q', s)", "string.match('', s)", "struct.size(s:gsub('1', ' '))", "loadstring(s)",
 	} {
 		endless = append(endless, long+"for i = 1, 2000 do local _ = "+operation+" end")
 	}

@@ -17,9 +17,10 @@ type matcher struct {
 	subject, pattern string
 	anchored         bool
 
-	start, end int // of the match
-	captures   []capture
-	depth      int
+	start, end  int // of the match
+	captures    []capture
+	fewCaptures [3]capture // spares most patterns an allocation
+	depth       int
 }
 
 // A capture is a part of the subject. Its end may be one of the two constants.
@@ -33,6 +34,7 @@ const (
 func newMatcher(c call, subject, pattern string, mayAnchor bool) *matcher {
 	c.SpendBytes(len(pattern))
 	m := &matcher{call: c, subject: subject}
+	m.captures = m.fewCaptures[:0]
 	if m.pattern, _, _ = strings.Cut(pattern, "\x00"); mayAnchor {
 		m.pattern, m.anchored = strings.CutPrefix(m.pattern, "^")
 	}
@@ -89,22 +91,27 @@ func (m *matcher) match(at int, pattern string) bool {
 func (m *matcher) matchItems(at int, pattern string) bool {
 	for at >= 0 {
 		m.Spend(1)
-		switch {
-		case pattern == "" || pattern == "$":
+		if pattern == "" || pattern == "$" {
 			m.end = at
 			return pattern == "" || at == len(m.subject)
-		case strings.HasPrefix(pattern, "()"):
+		}
+		first, second := pattern[0], byte(0)
+		if len(pattern) > 1 {
+			second = pattern[1]
+		}
+		switch {
+		case first == '(' && second == ')':
 			return m.open(capture{at, positionOnly}, pattern[2:])
-		case pattern[0] == '(':
+		case first == '(':
 			return m.open(capture{at, stillOpen}, pattern[1:])
-		case pattern[0] == ')':
+		case first == ')':
 			return m.close(at, pattern[1:])
-		case strings.HasPrefix(pattern, "%b"):
+		case first == '%' && second == 'b':
 			at, pattern = m.balanced(at, pattern[2:])
-		case strings.HasPrefix(pattern, "%f"):
+		case first == '%' && second == 'f':
 			at, pattern = m.frontier(at, pattern[2:])
-		case len(pattern) > 1 && pattern[0] == '%' && isDigit(pattern[1]):
-			at, pattern = m.repeated(at, int(pattern[1])-'1'), pattern[2:]
+		case first == '%' && isDigit(second):
+			at, pattern = m.repeated(at, int(second)-'1'), pattern[2:]
 		default:
 			class, rest := m.cutClass(pattern)
 			if rest != "" && (rest[0] == '?' || rest[0] == '*' || rest[0] == '+' || rest[0] == '-') {
@@ -131,6 +138,7 @@ func (m *matcher) quantified(at int, class string, quantifier byte, rest string)
 	for m.has(end, class) && (quantifier != '?' || end == at) {
 		end++
 	}
+	m.Spend(end - at)
 	if quantifier == '+' {
 		at++
 	}
@@ -212,87 +220,4 @@ func (m *matcher) repeated(at, i int) int {
 		return at + len(s)
 	}
 	return -1
-}
-
-// cutClass splits off the item that matches one byte.
-func (m *matcher) cutClass(pattern string) (class, rest string) {
-	switch {
-	case pattern == "%":
-		m.Fail("malformed pattern (ends with '%%')")
-	case pattern[0] == '%':
-		return pattern[:2], pattern[2:]
-	case pattern[0] != '[':
-		return pattern[:1], pattern[1:]
-	}
-	first := len(pattern) - len(strings.TrimPrefix(pattern[1:], "^"))
-	for i := first; i < len(pattern); i++ {
-		if pattern[i] == '%' {
-			i++
-		} else if pattern[i] == ']' && i > first {
-			return pattern[:i+1], pattern[i+1:]
-		}
-	}
-	m.Fail("malformed pattern (missing ']')")
-	return "", ""
-}
-
-func (m *matcher) has(at int, class string) bool {
-	m.Spend(len(class))
-	switch {
-	case at < 0 || at >= len(m.subject):
-		return false
-	case class[0] == '%':
-		return inClass(m.subject[at], class[1])
-	case class[0] == '[':
-		return inSet(m.subject[at], class)
-	}
-	return class == "." || class[0] == m.subject[at]
-}
-
-func inSet(b byte, set string) bool {
-	items, negated := strings.CutPrefix(set[1:len(set)-1], "^")
-	for items != "" {
-		found, size := items[0] == b, 1
-		if items[0] == '%' && len(items) > 1 {
-			found, size = inClass(b, items[1]), 2
-		} else if len(items) > 2 && items[1] == '-' {
-			found, size = items[0] <= b && b <= items[2], 3
-		}
-		if items = items[size:]; found {
-			return !negated
-		}
-	}
-	return negated
-}
-
-func isDigit(b byte) bool  { return b-'0' < 10 }
-func isLetter(b byte) bool { return b|0x20-'a' < 26 }
-
-// inClass reports whether b matches a percent sign and then name.
-func inClass(b, name byte) (in bool) {
-	switch name | 0x20 {
-	case 'a':
-		in = isLetter(b)
-	case 'c':
-		in = b < ' ' || b == 0x7f
-	case 'd':
-		in = isDigit(b)
-	case 'l':
-		in = b-'a' < 26
-	case 'p':
-		in = ' ' < b && b < 0x7f && !isLetter(b) && !isDigit(b)
-	case 's':
-		in = b == ' ' || b-'\t' < 5
-	case 'u':
-		in = b-'A' < 26
-	case 'w':
-		in = isLetter(b) || isDigit(b)
-	case 'x':
-		in = isDigit(b) || b|0x20-'a' < 6
-	case 'z':
-		in = b == 0
-	default:
-		return b == name
-	}
-	return in == (name >= 'a')
 }
