@@ -74,22 +74,33 @@ func (vm *VM) attempt(callee int) (thrown *Error) {
 	return vm.callUntilRaised(callee, many)
 }
 
-// How much of a chunk's source a message quotes, if that is its name.
-const longestName, longestNameInSyntaxError = 43, 63
+// How much of a chunk's name a message shows.
+const longestName, longestNameInSyntaxError = 59, 79
 
 // position returns the prefix of a message about a line of a chunk.
 func position(name string, line, longest int) string {
-	if strings.HasPrefix(name, "=") || strings.HasPrefix(name, "@") {
-		return name[1:] + ":" + strconv.Itoa(line) + ": "
+	return shortName(name, longest) + ":" + strconv.Itoa(line) + ": "
+}
+
+func shortName(name string, longest int) string {
+	const aroundFile, aroundSource = 7, 16 // the room that Lua leaves for dots and quotes
+	if given, ok := strings.CutPrefix(name, "="); ok {
+		return given[:min(len(given), longest)]
 	}
-	shown := name[:min(len(name), longest)]
+	if file, ok := strings.CutPrefix(name, "@"); ok {
+		if excess := len(file) - longest + aroundFile; excess > 0 {
+			return "..." + file[excess:]
+		}
+		return file
+	}
+	shown := name[:min(len(name), longest-aroundSource)]
 	if end := strings.IndexAny(shown, "\r\n"); end >= 0 {
 		shown = shown[:end]
 	}
 	if len(shown) < len(name) {
 		shown += "..."
 	}
-	return `[string "` + shown + `"]:` + strconv.Itoa(line) + ": "
+	return `[string "` + shown + `"]`
 }
 
 // luaFrame returns the call at a level of the stack, where 0 is the running one. It is nil unless that is of Lua and has not been replaced.

@@ -59,12 +59,12 @@ func (vm *VM) MemoryInUse() int {
 	return c.bytes
 }
 
-// A census adds up the sizes of objects. It keeps a list in place of recursion, as they may nest without limit.
+// A census adds up the sizes of objects. They may nest without limit, so it puts off those that are deep.
 type census struct {
-	mark          mark
-	bytes, values int
-	pending       []Value // that are marked, but whose contents are not counted yet
-	strings       map[Value]struct{}
+	mark                 mark
+	bytes, values, depth int
+	pending              []Value // that are marked, but whose contents are not counted yet
+	strings              map[Value]struct{}
 }
 
 // isNew marks an object, and reports whether it was not yet.
@@ -91,9 +91,16 @@ func (c *census) add(values ...Value) {
 		case ThreadKind:
 			m = &v.Coroutine().mark
 		}
-		if m != nil && c.isNew(m) {
-			c.pending = append(c.pending, v)
+		if m == nil || !c.isNew(m) {
+			continue
 		}
+		if c.depth == maxNesting {
+			c.pending = append(c.pending, v)
+			continue
+		}
+		c.depth++
+		c.addContents(v)
+		c.depth--
 	}
 }
 
@@ -149,4 +156,5 @@ func (c *census) addThread(t *thread) {
 	}
 	c.add(t.stack[:end]...)
 	clear(t.stack[end:])
+	clear(t.frames[len(t.frames):cap(t.frames)])
 }

@@ -41,7 +41,8 @@ func TestPowersAndLogarithmsAreRoundedCorrectly(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range 300 {
 		x, y := rng.Float64()*100, rng.Float64()*200-100
-		assert.Equal(t, rounded(exactExp(exact(y))), Exp(y), "exp(%v)", y)
+		got := Exp(y)
+		assert.Equal(t, rounded(exactExp(exact(y))), got, "exp(%v)", y)
 		assert.Equal(t, rounded(exactExp(exact(0).Mul(exactLog(x), exact(y)))), Pow(x, y), "%v^%v", x, y)
 		for _, x := range []float64{x, 1 + math.Ldexp(y, -7-rng.IntN(44)), x * 1e-310} {
 			assert.Equal(t, rounded(exactLog(x)), Log(x), "log(%v)", x)

@@ -112,14 +112,17 @@ func (t *Table) Field(name string) Value {
 }
 
 // Set gives a value to a key that is neither nil nor NaN.
-func (t *Table) Set(key, v Value) {
+func (t *Table) Set(key, v Value) { t.set(key, v) }
+
+func (t *Table) set(key, v Value) (isRebuilt bool) {
 	if place := t.element(key); place != nil {
 		*place = v
 	} else if i := t.find(key); i != noSlot {
 		t.slots[i].value = v
 	} else {
-		t.add(key, v)
+		return t.add(key, v)
 	}
+	return false
 }
 
 // SetAt gives a value to an integer.
@@ -201,9 +204,8 @@ func (vm *VM) Set(t *Table, key, v Value) {
 		vm.failHere("table index is nil")
 	}
 	vm.SpendOn(key)
-	size, free := t.size(), t.free
-	t.Set(key, v)
-	if t.size() != size || t.free > free { // it has been rebuilt
+	isRebuilt := t.set(key, v)
+	if isRebuilt {
 		vm.Allocate(t.size())
 	}
 }

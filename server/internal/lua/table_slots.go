@@ -77,13 +77,15 @@ func (t *Table) find(key Value) int {
 }
 
 // add is [Table.Set] for a key that is not among the slots.
-func (t *Table) add(key, v Value) {
+func (t *Table) add(key, v Value) (isRebuilt bool) {
 	if place := t.element(key); place != nil {
 		*place = v
 	} else if !t.insert(key, v) {
 		t.rehash(key)
 		t.add(key, v)
+		return true
 	}
+	return false
 }
 
 // insert adds a key, unless that needs a slot and there is none.

@@ -6,7 +6,9 @@
 package lua
 
 import (
+	"errors"
 	"maps"
+	"runtime"
 	"slices"
 )
 
@@ -94,12 +96,16 @@ func (vm *VM) Run(f *Function, use func(Call), args ...Value) (thrown *Error) {
 func (vm *VM) reset() {
 	const keptValues, keptText = 4 << 10, 64 << 10
 	clear(vm.stack)
+	clear(vm.frames[:min(cap(vm.frames), len(vm.stack))]) // each call has taken a place on the stack
 	vm.thread = thread{stack: vm.stack[:0], frames: vm.frames[:0]}
 	if cap(vm.stack) > keptValues {
 		vm.thread = thread{}
 	}
 	if cap(vm.text) > keptText {
 		vm.text = nil
+	}
+	if vm.stopped != nil && errors.Is(vm.stopped, ErrMemory) {
+		runtime.GC() // or the next runaway would come on top of this one
 	}
 	vm.text, vm.nesting, vm.stopped = vm.text[:0], 0, nil
 }

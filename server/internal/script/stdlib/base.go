@@ -217,7 +217,13 @@ func load(c call) int {
 	reader, name := c.Callback(1), c.TextOr(2, "=(load)")
 	source := c.NewBuffer()
 	for {
-		piece := c.Invoke(reader)
+		c.SetTop(2)
+		c.Push(reader)
+		if thrown := c.Protected(3); thrown != nil {
+			source.Finish()
+			return c.Return(lua.Nil, thrown.Value)
+		}
+		piece := c.Arg(3)
 		s, ok := lua.ToString(piece)
 		if !ok && !piece.IsNil() {
 			source.Finish()

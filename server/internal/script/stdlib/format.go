@@ -66,7 +66,7 @@ var quoter = strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\n", "\\\n", "\r", `\r`,
 func (d directive) apply(c call, out lua.Buffer, verb string, arg int) {
 	switch verb {
 	case "c":
-		d.pad(out, "", 0, strings.ReplaceAll(string([]byte{byte(c.Int(arg))}), "\x00", ""))
+		d.character(out, byte(c.Int(arg)))
 	case "d", "i":
 		n := lua.Truncate(c.Number(arg))
 		d.integer(out, d.sign(n < 0), uint64(max(n, -n)), verb)
@@ -128,6 +128,14 @@ func (d directive) sign(isNegative bool) string {
 		return " "
 	}
 	return ""
+}
+
+func (d directive) character(out lua.Buffer, b byte) {
+	if b != 0 {
+		d.pad(out, "", 0, string([]byte{b}))
+	} else if !d.has('-') { // a zero ends the text that Lua gets from C
+		out.Add(strings.Repeat(" ", max(0, d.width-1)))
+	}
 }
 
 func (d directive) integer(out lua.Buffer, prefix string, n uint64, verb string) {

@@ -88,6 +88,7 @@ func TestNoProgramEscapesBeingKilled(t *testing.T) {
 		"while true do xpcall(function() while true do end end, function() while true do end end) end",
 		"while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
 		"string.find(('a'):rep(50), ('a*'):rep(50) .. 'b')",
+		"local t = {} for i = 1, 1024 do t[-i] = i end for i = 1, 2000 do t[-i] = nil t[-i - 1024] = i end", // which rebuilds t each time
 		"table.insert({}, -2^53, 1)", "load(math.random)",
 		"local t = {} for i = 1, 100 do t = {t, t} end cjson.encode(t)",
 	}
