@@ -18,6 +18,12 @@ const (
 	opEnd          = 255
 )
 
+// The names under which a file gives its time. The second is this package's own, and Redis passes over it.
+const (
+	auxSeconds = "ctime"
+	auxMillis  = "ctime-ms"
+)
+
 // An encoding is the byte that starts a key, and says how its value is laid out.
 type encoding uint8
 
@@ -67,12 +73,12 @@ var typeOfEncoding = [256]Type{
 
 // The first bytes of a length that is over 14 bits, and of a string that is not stored as it is.
 const (
-	length32   = 0x80
-	length64   = 0x81
-	stringInt8 = 0xC0
-	stringI16  = 0xC1
-	stringI32  = 0xC2
-	stringLZF  = 0xC3
+	length32    = 0x80
+	length64    = 0x81
+	stringInt8  = 0xC0
+	stringInt16 = 0xC1
+	stringInt32 = 0xC2
+	stringLZF   = 0xC3
 )
 
 // The flags of an entry in a stream's node.

@@ -4,6 +4,8 @@
 // gives one [Record] at a time, and a value only to a [Visitor] that asks for it. Its memory is in
 // proportion to the longest single string in the file, and never to a length that is only declared.
 //
+// A [Writer] writes the versions from 9 (Redis 5) on. [Dump] and [OpenPayload] do the same for single values.
+//
 // The package knows no keyspace. It checks the form of a value, but not that names are unique.
 package rdb
 
@@ -67,6 +69,8 @@ type Record struct {
 	Deadline int64
 	// Module is the name of a module's type, such as "vectorset" or "ReJSON-RL".
 	Module string
+	// Packed is set for a sorted set in one of the small encodings, whose scores are kept as they were written.
+	Packed bool
 
 	// A server notes one of these if its eviction policy uses it.
 	Idle                  time.Duration

@@ -47,7 +47,7 @@ func NewReader(in io.Reader) (*Reader, error) {
 // Version returns the file's version.
 func (r *Reader) Version() Version { return r.version }
 
-// Time returns when the file was written, in whole seconds. It is zero if the file does not say, as before Redis 3.2.
+// Time returns when the file was written, which Redis gives in whole seconds. It is zero if the file does not say, as before Redis 3.2.
 func (r *Reader) Time() time.Time { return r.savedAt }
 
 // Server returns what wrote the file, such as "redis 8.8.0", or "" if the file does not say.
@@ -104,12 +104,13 @@ func guess(start []byte) string {
 
 func (r *Reader) readAux() {
 	name, value := r.text(&r.name), r.text(&r.value)
-	switch name {
-	case "ctime":
-		if seconds, ok := number.ParseInt(value); ok {
-			r.savedAt = time.Unix(seconds, 0)
-		}
-	case "redis-ver", "valkey-ver":
+	n, isInteger := number.ParseInt(value)
+	switch {
+	case name == auxSeconds && isInteger:
+		r.savedAt = time.Unix(n, 0)
+	case name == auxMillis && isInteger:
+		r.savedAt = time.UnixMilli(n)
+	case name == "redis-ver", name == "valkey-ver":
 		r.server = strings.TrimSuffix(name, "-ver") + " " + value
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/sellby-dev/sellby/engine/view"
 )
 
-const bufferSize = 128 << 10
+const bufferSize = 64 << 10
 
 var errCut = fmt.Errorf("the data is cut short: %w", io.ErrUnexpectedEOF)
 
@@ -120,7 +120,7 @@ func (s *source) bytes(dst *[]byte, n uint64) {
 func (s *source) text(buffer *[]byte) string {
 	*buffer = (*buffer)[:0]
 	switch first := s.byte(); first {
-	case stringInt8, stringI16, stringI32:
+	case stringInt8, stringInt16, stringInt32:
 		*buffer = strconv.AppendInt(*buffer, s.integer(first), 10)
 	case stringLZF:
 		packedSize, size := s.length(), s.length()
@@ -141,7 +141,7 @@ func (s *source) ownText() string { return s.text(new([]byte)) }
 // skipText passes over a string, and returns its length.
 func (s *source) skipText() (size uint64) {
 	switch first := s.byte(); first {
-	case stringInt8, stringI16, stringI32:
+	case stringInt8, stringInt16, stringInt32:
 		var digits [11]byte
 		size = uint64(len(strconv.AppendInt(digits[:0], s.integer(first), 10)))
 	case stringLZF:

@@ -25,6 +25,7 @@ type decoder struct {
 // begin notes the encoding of the value that comes next.
 func (d *decoder) begin(first byte) {
 	d.enc, d.record.Type = encoding(first), typeOfEncoding[first]
+	d.record.Packed = d.enc == encSortedSetZiplist || d.enc == encSortedSetListpack
 	switch {
 	case first == opKeyMetadata:
 		d.failf("a module's metadata on a key, or a slot's migration, cannot be read")
@@ -154,7 +155,7 @@ func deadlineUnless(deadline, none int64) int64 {
 	if deadline == none {
 		return NoDeadline
 	}
-	return deadline
+	return min(deadline, NoDeadline-1)
 }
 
 // readPlain reads a count, and then each element by itself.

@@ -1,0 +1,111 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/sellby-dev/sellby/engine/internal/dict"
+	"github.com/sellby-dev/sellby/engine/internal/stream"
+	"github.com/sellby-dev/sellby/engine/internal/zset"
+	"github.com/sellby-dev/sellby/engine/rdb"
+	"github.com/sellby-dev/sellby/engine/view"
+)
+
+// A builder makes values of what package rdb reads, one after another. It adds each element
+// as a command would, so no input can make a value that commands could not.
+type builder struct {
+	ks      *space // for the time and the sizes of encodings
+	visitor rdb.Visitor
+
+	value   collection // nil for a string
+	bytes   []byte     // of a string
+	expired int        // counts the fields that were left out
+	packed  bool
+	fields  []stream.Field
+}
+
+func newBuilder(ks *space) *builder {
+	b := &builder{ks: ks}
+	b.visitor = rdb.Visitor{Element: b.add, Entry: b.addEntry, Stream: b.finishStream}
+	return b
+}
+
+// start begins a value of a type that is holdable, and returns the visitor that fills it.
+func (b *builder) start(record *rdb.Record) rdb.Visitor {
+	b.value, b.bytes, b.expired = nil, b.bytes[:0], 0
+	b.packed = record.Packed
+	switch record.Type {
+	case rdb.TypeHash:
+		b.value = new(hash)
+	case rdb.TypeList:
+		b.value = new(list)
+	case rdb.TypeSet:
+		b.value = new(set)
+	case rdb.TypeSortedSet:
+		b.value = new(sortedSet)
+	case rdb.TypeStream:
+		b.value = new(streamValue)
+	}
+	return b.visitor
+}
+
+// text returns a string's value, which holds until the next start.
+func (b *builder) text() string { return view.String(b.bytes) }
+
+// empty reports whether the value is one that no key may hold.
+func (b *builder) empty() bool {
+	return b.value != nil && b.value.Len() == 0 && b.value.Tag() != TypeStream.tag()
+}
+
+var errElementTooLong = errors.New("a string is longer than 512 MB")
+
+func repeated(name string) error { return fmt.Errorf("%.200q is there twice", name) }
+
+func (b *builder) add(e rdb.Element) error {
+	if max(len(e.Name), len(e.Value)) > MaxValueSize {
+		return errElementTooLong
+	}
+	switch c := b.value.(type) {
+	case nil:
+		b.bytes = append(b.bytes, e.Value...)
+	case *hash:
+		return b.addField(c, e)
+	case *list:
+		c.Push(Right.end(), e.Value)
+	case *set:
+		if !c.add(e.Name, b.ks.Encodings()) {
+			return repeated(e.Name)
+		}
+	case *sortedSet:
+		if _, found := c.Find(e.Name); found {
+			return repeated(e.Name)
+		}
+		if b.packed && e.Score == 0 && math.Signbit(e.Score) { // Redis keeps such a sign, which the small form here would lose
+			c.Outgrow()
+		}
+		c.Add(zset.Entry{Member: e.Name, Score: e.Score}, b.ks.sortedLimits())
+	}
+	return nil
+}
+
+func (b *builder) addField(h *hash, e rdb.Element) error {
+	_, found := h.Find(e.Name)
+	d := b.ks.loadedDeadline(e.Deadline)
+	switch {
+	case found:
+		return repeated(e.Name)
+	case d <= b.ks.Now():
+		b.expired++
+		return nil
+	case d != never && d > dict.MaxDeadline:
+		return fmt.Errorf("the deadline of the field %.200q is beyond the year 4199", e.Name)
+	}
+	limits := b.ks.Encodings()
+	h.outgrown = h.outgrown || h.Len() >= limits.HashEntries || max(len(e.Name), len(e.Value)) > limits.HashValue
+	f := h.Add(e.Name, e.Value)
+	if d != never {
+		h.SetDeadline(f, d)
+	}
+	return nil
+}

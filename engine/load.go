@@ -1,0 +1,141 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/sellby-dev/sellby/engine/internal/keyspace"
+	"github.com/sellby-dev/sellby/engine/rdb"
+)
+
+// The causes of errors in loading, beside those of package rdb.
+var (
+	ErrUnsupported = errors.New("sellby cannot hold it")
+	ErrNoSavedTime = errors.New("the file does not say when it was written, so give a time")
+)
+
+// LoadOptions say how [DB.LoadAll] reads. The zero LoadOptions are ready to use.
+type LoadOptions struct {
+	// Time, unless it is zero, is what the clock is set to.
+	Time time.Time
+	// SavedTime sets the clock to when the file was written, in place of Time.
+	SavedTime bool
+	// SkipUnsupported leaves out, and counts, what would be [ErrUnsupported]: arrays,
+	// the data of modules, databases from [Databases] on, and functions if Library is nil.
+	SkipUnsupported bool
+	// Library is given the code of each library of functions, which an engine does
+	// not keep. It must not call the engine. An error from it ends the loading.
+	Library func(code string) error
+}
+
+// Loaded says what became of a file.
+type Loaded struct {
+	Keys    int       // that were loaded
+	Expired int       // the keys that were left out because their time had passed
+	Skipped int       // see [LoadOptions]
+	SavedAt time.Time // zero if the file does not say
+}
+
+// LoadAll replaces every database with the contents of an RDB file, without what has expired
+// by the engine's clock. An error changes nothing. All other calls wait for it, so in must not call the engine.
+func (db *DB) LoadAll(in io.Reader, options LoadOptions) (Loaded, error) {
+	r, err := rdb.NewReader(in)
+	if err != nil {
+		return Loaded{}, err
+	}
+	if options.SavedTime {
+		if r.Time().IsZero() {
+			return Loaded{}, ErrNoSavedTime
+		}
+		options.Time = r.Time()
+	}
+	ks := db.lock()
+	defer db.unlock()
+	l := loader{reader: r, options: options, builder: newBuilder(ks), result: Loaded{SavedAt: r.Time()}}
+	if err := db.engine().core.Replace(options.Time, l.fill); err != nil {
+		return Loaded{}, err
+	}
+	return l.result, nil
+}
+
+type loader struct {
+	reader  *rdb.Reader
+	options LoadOptions
+	builder *builder
+	result  Loaded
+}
+
+func (l *loader) fill(staged *[Databases]keyspace.Space) error {
+	for {
+		record, err := l.reader.Next()
+		switch {
+		case err == io.EOF:
+			return nil
+		case err != nil:
+		case record.Type == rdb.TypeFunction && l.options.Library != nil:
+			_, err = l.reader.Value(rdb.Visitor{Element: func(e rdb.Element) error { return l.options.Library(strings.Clone(e.Value)) }})
+		case holdable(record.Type) && record.DB < Databases:
+			err = l.loadKey(&staged[record.DB], record)
+		case l.options.SkipUnsupported:
+			l.result.Skipped++
+		default:
+			err = l.refuse(record, unsupported(record))
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (l *loader) refuse(record *rdb.Record, cause error) error {
+	return &rdb.Error{Offset: l.reader.Offset(), Key: strings.Clone(record.Key), Err: cause}
+}
+
+func holdable(t rdb.Type) bool { return t <= rdb.TypeStream }
+
+func unsupported(record *rdb.Record) error {
+	switch {
+	case record.Type == rdb.TypeFunction:
+		return fmt.Errorf("there is a library of functions, and without a server %w", ErrUnsupported)
+	case record.Type == rdb.TypeModuleAux:
+		return fmt.Errorf("there is data of the module %s, and %w", record.Module, ErrUnsupported)
+	case record.Type == rdb.TypeModule:
+		return fmt.Errorf("the type is %s, of a module, and %w", record.Module, ErrUnsupported)
+	case holdable(record.Type):
+		return fmt.Errorf("the database is %d, and with only %d %w", record.DB, Databases, ErrUnsupported)
+	}
+	return fmt.Errorf("the type is %s, and %w", record.Type, ErrUnsupported)
+}
+
+func (l *loader) loadKey(ks *keyspace.Space, record *rdb.Record) error {
+	d := l.builder.ks.loadedDeadline(record.Deadline)
+	if d <= ks.Now() {
+		l.result.Expired++
+		return nil
+	}
+	b := l.builder
+	if _, err := l.reader.Value(b.start(record)); err != nil {
+		return err
+	}
+	switch {
+	case ks.Peek(record.Key).Exists():
+		return l.refuse(record, errors.New("the key is in the file twice"))
+	case !b.empty():
+		it := ks.Put(item{}, record.Key, b.text(), b.value, d)
+		ks.SetUsage(it, keyspace.Usage{Idle: record.Idle, HasIdle: record.HasIdle, Frequency: record.Frequency, HasFrequency: record.HasFrequency})
+		l.result.Keys++
+	case b.expired > 0:
+		l.result.Expired++
+	}
+	return nil
+}
+
+func (ks *space) loadedDeadline(millis int64) deadline {
+	if millis == rdb.NoDeadline {
+		return never
+	}
+	return deadline(max(shifted(max(millis, 0), -ks.WallLead()), 0))
+}

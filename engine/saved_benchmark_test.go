@@ -1,0 +1,48 @@
+package engine_test
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/engine/rdb"
+)
+
+func BenchmarkFile(b *testing.B) {
+	for _, keys := range []int{150_000, 1_500_000} {
+		_, db := frozenDB(b, engine.SweepSampled)
+		for i := range keys {
+			require.NoError(b, db.Set(fmt.Sprintf("key:%012d", i), fmt.Sprintf("value:%026d", i), engine.In(time.Hour+time.Duration(i))))
+		}
+		file := savedFile(b, db)
+		each := func(name string, run func() error) {
+			b.Run(fmt.Sprint(name, "/", keys), func(b *testing.B) {
+				b.ReportAllocs()
+				for b.Loop() {
+					require.NoError(b, run())
+				}
+				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*keys), "ns/key")
+			})
+		}
+		each("save", func() error { return db.SaveAll(io.Discard, engine.SaveOptions{}) })
+		each("load", func() error {
+			_, err := db.LoadAll(bytes.NewReader(file), engine.LoadOptions{})
+			return err
+		})
+		each("scan", func() error {
+			r, err := rdb.NewReader(bytes.NewReader(file))
+			for err == nil {
+				_, err = r.Next()
+			}
+			if err == io.EOF {
+				return nil
+			}
+			return err
+		})
+	}
+}
