@@ -53,7 +53,12 @@ type Config struct {
 	Cluster bool
 
 	// Settings gives any others by the names and in the words of CONFIG SET, such as "maxmemory": "64mb".
+	// With "dir" or "dbfilename", [New] replaces the engine's data with that file's, and "save" says when it is written.
 	Settings map[string]string
+	// Load says how that file is loaded. If it sets the clock, there are no save points by default.
+	Load engine.LoadOptions
+	// DiscardSaves lets SAVE and BGSAVE succeed without a file, and write nothing.
+	DiscardSaves bool
 
 	// LogCommands keeps the latest 4 MB of commands for [Server.Commands].
 	LogCommands bool
@@ -71,7 +76,7 @@ type Server struct {
 
 	lifetime context.Context // ends once all sessions have
 	end      context.CancelFunc
-	relays   sync.WaitGroup // their goroutines, and those that accept for them
+	relays   sync.WaitGroup // their goroutines, those that accept for them, and that of the save points
 	done     chan struct{}
 
 	mu        sync.Mutex // guards the rest, and is taken before the loop's
@@ -81,6 +86,11 @@ type Server struct {
 
 // New returns a server that has no listener yet. Closing it leaves the engine open.
 func New(e *engine.Engine, c Config) (*Server, error) {
+	return start(e, c, func(hub *session.Hub) error { return hub.LoadFile(c.Load) })
+}
+
+// start returns a server whose hub has been given its data by fill.
+func start(e *engine.Engine, c Config, fill func(*session.Hub) error) (*Server, error) {
 	version, err := spec.ParseVersion(c.RedisVersion)
 	if err != nil {
 		return nil, err
@@ -93,15 +103,25 @@ func New(e *engine.Engine, c Config) (*Server, error) {
 			return nil, err
 		}
 	}
+	if err := c.completePersistence(&settings.Persistence); err != nil {
+		return nil, err
+	}
 	logger := cmp.Or(c.Logger, slog.Default())
 
 	s := &Server{engine: e, done: make(chan struct{})}
 	s.lifetime, s.end = context.WithCancel(context.Background())
 	s.hub = session.NewHub(e, session.Config{
 		Version: version, Settings: settings, Replica: c.Replica, Users: c.Users,
-		LogCommands: c.LogCommands, Logger: logger, Host: host{s},
+		DiscardSaves: c.DiscardSaves, LogCommands: c.LogCommands, Logger: logger, Host: host{s},
 	})
 	s.loop = loop{hub: s.hub, logger: logger, conns: map[*conn]struct{}{}}
+	if err := fill(s.hub); err != nil {
+		s.Close()
+		return nil, err
+	}
+	if settings.Persistence.Path() != "" {
+		s.relays.Go(s.watchSavePoints)
+	}
 	return s, nil
 }
 
@@ -112,8 +132,8 @@ func (h host) Addr() *net.TCPAddr { return h.addr.Load() }
 func (h host) Shutdown()          { go h.Close() }
 func (h host) ServeOthers()       { h.loop.serveOthers() }
 
-// Close stops listening and drops every client. A running script is left to finish, or to
-// pass the busy threshold, where it is cut. Close returns once all the server's goroutines have ended.
+// Close stops listening and drops every client, without a save. A running script is left to finish,
+// or to pass the busy threshold, where it is cut. Close returns once all the server's goroutines have ended.
 func (s *Server) Close() {
 	s.mu.Lock()
 	first, listeners := !s.closed, s.listeners
@@ -138,11 +158,8 @@ func (s *Server) Done() <-chan struct{} { return s.done }
 
 // Restart closes the server, and returns a new one on the same engine. That one
 // carries on the log of [Server.Commands] and the counts of [Server.Fired], and nothing else.
+// It loads a file only if that is another than before.
 func (s *Server) Restart(c Config) (*Server, error) {
 	s.Close()
-	next, err := New(s.engine, c)
-	if err == nil {
-		next.hub.Succeed(s.hub)
-	}
-	return next, err
+	return start(s.engine, c, func(hub *session.Hub) error { return hub.Succeed(s.hub, c.Load) })
 }

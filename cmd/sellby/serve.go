@@ -22,11 +22,13 @@ func newServeCommand() *cobra.Command {
 	o := serveOptions{protected: true}
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Serve an empty keyspace to Redis clients",
-		Long: "Serve an empty keyspace to Redis clients, until SIGINT, SIGTERM or SHUTDOWN.\n" +
-			"Nothing is written to disk. Send SELLBY HELP for the commands that move the clock.",
-		Example: "  sellby serve\n  sellby serve --port 0 --frozen\n  sellby serve --bind 0.0.0.0 --requirepass secret",
-		Args:    onlyFlags("write --port 6380, --bind 127.0.0.1,::1 or a bare --frozen; it reads no redis.conf"),
+		Short: "Serve Redis clients, from an empty keyspace or an RDB file",
+		Long: "Serve Redis clients, until SIGINT, SIGTERM or SHUTDOWN.\n" +
+			"Without --dir or --dbfilename it starts empty and never touches the disk.\n" +
+			"Send SELLBY HELP for the commands that move the clock.",
+		Example: "  sellby serve\n  sellby serve --port 0 --frozen\n  sellby serve --bind 0.0.0.0 --requirepass secret\n" +
+			"  sellby serve --dbfilename dump.rdb --start-time saved --frozen",
+		Args: onlyFlags("write --port 6380, --bind 127.0.0.1,::1 or a bare --frozen; it reads no redis.conf"),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			o.server.Logger = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 			return serve(cmd.Context(), o)
@@ -44,6 +46,7 @@ func newServeCommand() *cobra.Command {
 	flags.StringVar(&o.server.RedisVersion, "redis-version", "8.8", "`version` to pose as: 6.2, 7.0, 7.2, 7.4, 8.0 or 8.8")
 	flags.BoolVar(&o.server.Replica, "replica", false, "refuse writes, as a read-only replica does")
 	flags.BoolVar(&o.server.Cluster, "cluster", false, "pose as a cluster of one node")
+	addPersistenceFlags(flags, &o)
 	addMemoryFlags(flags, &o.server)
 	return cmd
 }
@@ -54,7 +57,7 @@ func serve(ctx context.Context, o serveOptions) error {
 	o.server.Unprotected = !bool(o.protected)
 	srv, err := server.New(e, o.server)
 	if err != nil {
-		return err
+		return withLoadHint(err)
 	}
 	defer srv.Close()
 	listeners, err := o.listen.open(ctx)
@@ -75,6 +78,7 @@ func serve(ctx context.Context, o serveOptions) error {
 	o.server.Logger.LogAttrs(ctx, slog.LevelInfo, "sellby is ready", attrs...)
 	select {
 	case <-ctx.Done():
+		stopCleanly(srv, o.server.Logger)
 	case <-srv.Done():
 	}
 	return nil

@@ -5,10 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -24,10 +22,9 @@ type suiteCase struct {
 	Command    []string
 	Result     []any // strings, numbers, nulls and arrays of them
 	Unordered  bool  `json:"sort_result"`
+	Binary     bool  `json:"command_binary"` // its commands have escapes as in C
 	Inexact    bool  `json:"float_result"`
 }
-
-var serializes = regexp.MustCompile(`(?im)^(function )?(dump|restore)\b`)
 
 func TestCompatibilitySuite(t *testing.T) {
 	path := os.Getenv("SELLBY_CTS")
@@ -42,8 +39,6 @@ func TestCompatibilitySuite(t *testing.T) {
 	require.NoError(t, decoder.Decode(&cases))
 	cases = slices.DeleteFunc(cases, func(c suiteCase) bool { return c.Skipped || c.Tags == "cluster" })
 	standalone := len(cases)
-	cases = slices.DeleteFunc(cases, func(c suiteCase) bool { return serializes.MatchString(strings.Join(c.Command, "\n")) })
-	require.Equal(t, 6, standalone-len(cases), "cases that use DUMP or RESTORE")
 
 	byAddress(t, func(t *testing.T, addr string) {
 		passed := 0
@@ -59,8 +54,21 @@ func TestCompatibilitySuite(t *testing.T) {
 func (c suiteCase) check(t *testing.T, server client) {
 	server.do("FLUSHALL")
 	for i, line := range c.Command {
-		assert.Equal(t, c.text(c.Result[i]), c.text(value(server.do(split(line)...))), line)
+		words := split(line)
+		if c.Binary {
+			words = unescaped(t, words)
+		}
+		assert.Equal(t, c.text(c.Result[i]), c.text(value(server.do(words...))), line)
 	}
+}
+
+func unescaped(t *testing.T, words []string) []string {
+	for i, word := range words {
+		var err error
+		words[i], err = strconv.Unquote(`"` + word + `"`)
+		require.NoError(t, err)
+	}
+	return words
 }
 
 // value gives a reply the form that JSON has.

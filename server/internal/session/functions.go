@@ -50,13 +50,18 @@ func functionLoad(c *call) error {
 			return spec.Errorf("ERR Unknown option given: %s", c.Last())
 		}
 	}
-	return c.Bulk(c.hub.libraries().Load(c.Next(), replace))
+	name, err := c.hub.libraries().Load(c.Next(), replace)
+	if err == nil {
+		c.hub.saves.changes++
+	}
+	return c.Bulk(name, err)
 }
 
 func functionDelete(c *call) error {
 	if !c.hub.libraries().Delete(c.Next()) {
 		return failure("ERR Library not found")
 	}
+	c.hub.saves.changes++
 	return c.OK(nil)
 }
 
@@ -68,6 +73,7 @@ func functionFlush(c *call) error {
 		return failure("ERR FUNCTION FLUSH only supports SYNC|ASYNC option")
 	}
 	c.hub.scripts.libraries = nil
+	c.hub.saves.changes++
 	return c.OK(nil)
 }
 

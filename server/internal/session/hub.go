@@ -28,13 +28,14 @@ import (
 
 // Config is what a [Hub] is made with. The server's Config describes most of the settings.
 type Config struct {
-	Version     spec.Version
-	Settings    config.Values
-	Replica     bool
-	Users       map[string]string
-	LogCommands bool
-	Logger      *slog.Logger
-	Host        Host
+	Version      spec.Version
+	Settings     config.Values
+	Replica      bool
+	Users        map[string]string
+	DiscardSaves bool
+	LogCommands  bool
+	Logger       *slog.Logger
+	Host         Host
 }
 
 // A Host is the server that a hub runs in. Its methods are called with the engine locked, and must not wait.
@@ -83,6 +84,7 @@ type Hub struct {
 	faults   fault.List
 	log      commandLog
 	scripts  scripts
+	saves    saves
 	counts   counts
 	resident usage.Resident
 
@@ -106,17 +108,33 @@ func NewHub(e *engine.Engine, config Config) *Hub {
 		sessions: map[int64]*Session{},
 	}
 	h.env = command.Env{Tx: h.tx, Version: config.Version, Cluster: config.Settings.Cluster}
-	h.locked(func() { h.applySettings(config.Settings) })
+	h.locked(func() {
+		h.applySettings(config.Settings)
+		h.saves = saves{path: config.Settings.Persistence.Path(), last: h.tx.Now(), lastReal: h.started}
+		if h.saves.path != "" {
+			h.tx.Observe(h)
+		}
+	})
 	return h
 }
 
-// Succeed carries on the log of commands and the counts of faults of a hub that is closed.
-func (h *Hub) Succeed(closed *Hub) {
+// Succeed carries on the log of commands and the counts of faults of a hub that is closed,
+// and what that knew of its file. Any other file is loaded.
+func (h *Hub) Succeed(closed *Hub, options engine.LoadOptions) (err error) {
+	sameFile := h.saves.path != "" && h.saves.path == closed.saves.path
 	h.locked(func() {
 		h.log, h.faults = closed.log, closed.faults
 		closed.log, closed.faults = commandLog{}, fault.List{}
 		h.faults.Clear()
+		if sameFile {
+			h.saves = closed.saves
+			err = keep(h.libraries(), closed.libraries().All(), false) // or the next save would drop them
+		}
 	})
+	if sameFile {
+		return err
+	}
+	return h.LoadFile(options)
 }
 
 // Interrupt runs no more commands, and stops a script once it is past the busy threshold.
@@ -125,6 +143,7 @@ func (h *Hub) Interrupt() { h.stopping.Store(true) }
 // Close detaches the hub from its engine, once its sessions are closed, and undoes what its clients have set there.
 func (h *Hub) Close() {
 	h.locked(func() {
+		h.saves.wait()
 		h.tx.Unobserve(h)
 		h.applySettings(defaultSettings)
 		h.tx.SetLimit(frontend.LimitOf(h.engine.Config()))
@@ -187,6 +206,7 @@ func (h *Hub) Changed(c frontend.Change) {
 	if h.settings.Events != 0 {
 		h.broker.Notify(h.settings.Events, c)
 	}
+	h.saves.changed(c)
 	h.waiting.changed(c)
 	if h.tracking.Clients() > 0 {
 		h.invalidate(c)

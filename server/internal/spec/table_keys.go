@@ -17,6 +17,8 @@ var keyspaceCommands = []Row{
 	{Name: "type", Arity: 2, Flags: ReadOnly | Fast, ACL: Keyspace, Keys: Keys{at(1, RO)}},
 	{Name: "rename", Arity: 3, Flags: Write | Brief, ACL: Keyspace, Keys: Keys{at(1, RW|Access|Delete), at(2, OW|Update)}},
 	{Name: "renamenx", Arity: 3, Flags: Write | Fast, ACL: Keyspace, Keys: Keys{at(1, RW|Access|Delete), at(2, OW|Insert)}},
+	{Name: "dump", Arity: 2, Flags: ReadOnly, ACL: Keyspace, Keys: Keys{at(1, RO|Access)}, Tips: Tips{varies}},
+	{Name: "restore", Arity: -4, Flags: Write | DenyOOM, ACL: Keyspace | Dangerous, Keys: Keys{at(1, OW|Update)}},
 	{Name: "copy", Arity: -3, Flags: Write | DenyOOM, ACL: Keyspace, Keys: Keys{at(1, RO|Access), at(2, OW|Update)}},
 	{Name: "move", Arity: 3, Flags: Write | Fast, ACL: Keyspace, Keys: Keys{at(1, RW|Access|Update)}},
 	{Name: "keys", Arity: 2, Flags: ReadOnly, ACL: Keyspace | Dangerous, Tips: Tips{toAllShards, unordered}},

@@ -39,6 +39,8 @@ var functionCommands = []Row{
 	{Name: "function|load", Arity: -3, Since: v7_0, Flags: Write | DenyOOM | NoScript, ACL: Scripting, Tips: Tips{toAllShards, allSucceed}},
 	{Name: "function|delete", Arity: 3, Since: v7_0, Flags: Write | NoScript, ACL: Scripting, Tips: Tips{toAllShards, allSucceed}},
 	{Name: "function|flush", Arity: -2, Since: v7_0, Flags: Write | NoScript, ACL: Scripting, Tips: Tips{toAllShards, allSucceed}},
+	{Name: "function|dump", Arity: 2, Since: v7_0, Flags: NoScript, ACL: Scripting},
+	{Name: "function|restore", Arity: -3, Since: v7_0, Flags: Write | DenyOOM | NoScript, ACL: Scripting, Tips: Tips{toAllShards, allSucceed}},
 	{Name: "function|list", Arity: -2, Since: v7_0, Flags: NoScript, ACL: Scripting, Tips: Tips{unordered}},
 	{Name: "function|stats", Arity: 2, Since: v7_0, Flags: NoScript | AllowBusy, ACL: Scripting, Tips: Tips{varies, toAllShards, mergeSpecial}},
 	{Name: "function|kill", Arity: 2, Since: v7_0, Flags: NoScript | AllowBusy, ACL: Scripting, Tips: Tips{toAllShards, oneSucceeds}},

@@ -1,0 +1,176 @@
+package server_test
+
+import (
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/server"
+)
+
+// A fileServer is a server on a folder, with one client.
+type fileServer struct {
+	*server.Server
+	do func(words ...any) string // gives the reply or the error
+}
+
+func startOnFile(t *testing.T, config server.Config) fileServer {
+	e := engine.New(engine.Config{})
+	t.Cleanup(e.Close)
+	config.Logger = slog.New(slog.DiscardHandler)
+	srv, err := server.New(e, config)
+	require.NoError(t, err)
+	t.Cleanup(srv.Close)
+	client := redis.NewClient(&redis.Options{Dialer: srv.Dial, MaxRetries: -1, Protocol: 2})
+	t.Cleanup(func() { _ = client.Close() })
+	return fileServer{srv, func(words ...any) string {
+		reply, err := client.Do(t.Context(), words...).Result()
+		if err != nil {
+			return err.Error()
+		}
+		return fmt.Sprint(reply)
+	}}
+}
+
+func inFolder(dir string) server.Config {
+	return server.Config{Settings: map[string]string{"dir": dir}}
+}
+
+// folderWith returns a new folder whose dump.rdb is a copy of a file, and a check that it still is.
+func folderWith(t *testing.T, original string) (dir string, assertUntouched func()) {
+	dir = t.TempDir()
+	data, err := os.ReadFile(original)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "dump.rdb"), data, 0o600))
+	return dir, func() {
+		t.Helper()
+		now, err := os.ReadFile(filepath.Join(dir, "dump.rdb"))
+		require.NoError(t, err)
+		assert.Equal(t, data, now)
+	}
+}
+
+func TestWithoutAFileNothingIsSaved(t *testing.T) {
+	s := startOnFile(t, server.Config{})
+	for _, command := range [][]any{{"SAVE"}, {"BGSAVE"}, {"SHUTDOWN", "SAVE"}} {
+		assert.Contains(t, s.do(command...), "--dir")
+	}
+	assert.Contains(t, s.do("CONFIG", "SET", "dir", t.TempDir()), "immutable")
+	assert.Contains(t, s.do("CONFIG", "SET", "dbfilename", "x"), "immutable")
+	assert.NoError(t, s.Shutdown())
+}
+
+func TestWhichStopsSave(t *testing.T) {
+	for name, c := range map[string]struct {
+		points string
+		stop   func(fileServer)
+		saves  bool
+	}{
+		"a clean stop":         {"60 1", func(s fileServer) { _ = s.Shutdown() }, true},
+		"one without points":   {"", func(s fileServer) { _ = s.Shutdown() }, false},
+		"Close":                {"60 1", func(s fileServer) { s.Close() }, false},
+		"Close after a BGSAVE": {"", func(s fileServer) { s.do("BGSAVE"); s.do("SET", "k", "too late"); s.Close() }, true},
+		"SHUTDOWN":             {"60 1", func(s fileServer) { s.do("SHUTDOWN") }, true},
+		"SHUTDOWN NOSAVE":      {"60 1", func(s fileServer) { s.do("SHUTDOWN", "NOSAVE") }, false},
+		"SHUTDOWN SAVE":        {"", func(s fileServer) { s.do("SHUTDOWN", "SAVE") }, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			config := inFolder(t.TempDir())
+			config.Settings["save"] = c.points
+			s := startOnFile(t, config)
+			s.do("SET", "k", "v")
+			c.stop(s)
+			<-s.Done()
+			assert.Equal(t, c.saves, startOnFile(t, config).do("GET", "k") == "v")
+		})
+	}
+}
+
+func TestASavePointNeedsItsTimeAndItsChanges(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		config := inFolder(t.TempDir())
+		config.Settings["save"] = "60 2"
+		s := startOnFile(t, config)
+		after := func(d time.Duration) string {
+			time.Sleep(d) // on the bubble's clock
+			synctest.Wait()
+			return s.do("INFO", "persistence")
+		}
+		s.do("MSET", "a", 1, "b", 2)
+		assert.Contains(t, after(59*time.Second), "rdb_changes_since_last_save:2")
+		assert.Contains(t, after(time.Second), "rdb_changes_since_last_save:0")
+		assert.Equal(t, fmt.Sprint(time.Now().Unix()), s.do("LASTSAVE"))
+		s.do("SET", "c", 3)
+		assert.Contains(t, after(time.Hour), "rdb_saves:1\r")
+		assert.Equal(t, "2", startOnFile(t, config).do("DBSIZE"))
+	})
+}
+
+func TestAFailedSaveKeepsTheServerRunning(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "data")
+	require.NoError(t, os.Mkdir(dir, 0o700))
+	s := startOnFile(t, inFolder(dir))
+	s.do("SET", "k", "v")
+	require.NoError(t, os.Remove(dir))
+	assert.Contains(t, s.do("SAVE"), "is left as it was")
+	assert.Contains(t, s.do("SHUTDOWN"), "Errors trying to SHUTDOWN")
+	assert.Error(t, s.Shutdown())
+	assert.Contains(t, s.do("INFO"), "rdb_last_bgsave_status:err")
+	require.NoError(t, os.Mkdir(dir, 0o700))
+	require.NoError(t, s.Shutdown())
+	assert.Equal(t, "v", startOnFile(t, inFolder(dir)).do("GET", "k"))
+}
+
+func TestAFileWithSkippedKeysIsNeverWrittenOver(t *testing.T) {
+	dir, assertUntouched := folderWith(t, "../engine/rdb/testdata/redis-8.8.rdb")
+	config := inFolder(dir)
+	_, err := server.New(engine.New(engine.Config{}), config)
+	assert.ErrorIs(t, err, engine.ErrUnsupported)
+
+	config.Load.SkipUnsupported = true
+	s := startOnFile(t, config)
+	s.do("SET", "k", "v")
+	for _, command := range [][]any{{"SAVE"}, {"BGSAVE"}, {"SHUTDOWN", "SAVE"}} {
+		assert.Contains(t, s.do(command...), "2 of its records were skipped")
+	}
+	next, err := s.Restart(config)
+	require.NoError(t, err)
+	assert.NoError(t, next.Shutdown())
+	assertUntouched()
+}
+
+func TestAReplayLeavesTheFileAlone(t *testing.T) {
+	dir, assertUntouched := folderWith(t, "sellbytest/testdata/first.rdb")
+	config := inFolder(dir)
+	s := startOnFile(t, config)
+	assert.Equal(t, "[save 3600 1 300 100 60 10000]", s.do("CONFIG", "GET", "save"))
+	s.do("SELLBY", "ADVANCE", "100000h")
+	require.NoError(t, s.Shutdown())
+	assertUntouched()
+
+	config.Load.SavedTime = true
+	s = startOnFile(t, config)
+	assert.Equal(t, "OK", s.do("FLUSHALL"))
+	require.NoError(t, s.Shutdown())
+	assertUntouched()
+}
+
+func TestAnOldPersonaSavesWhatItsFormatCannotHold(t *testing.T) {
+	dir, _ := folderWith(t, "sellbytest/testdata/first.rdb")
+	config := inFolder(dir)
+	config.RedisVersion, config.Load.SavedTime = "6.2", true
+	require.Equal(t, "OK", startOnFile(t, config).do("SAVE"))
+	config.RedisVersion = ""
+	s := startOnFile(t, config)
+	assert.Equal(t, "42", s.do("FCALL", "answer", 0))
+	assert.NotEqual(t, "[-1]", s.do("HTTL", "login", "FIELDS", 1, "otp"))
+}

@@ -1,0 +1,53 @@
+package sellbytest
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/sellby-dev/sellby/engine"
+)
+
+// Load starts the server with the data and the functions of an RDB file. Unless [FrozenAt] gives
+// a time, the clock starts at the file's, so that a checked-in file does not rot. The file is only read.
+func Load(path string) Option {
+	return func(c *config) {
+		c.seeds = append(c.seeds, func(s *Server) error {
+			file, err := os.Open(path)
+			if err != nil {
+				return err
+			}
+			defer file.Close()
+			if _, err := s.server.Load(file, engine.LoadOptions{SavedTime: c.start == nil}); err != nil {
+				return fmt.Errorf("cannot load %s: %w", path, err)
+			}
+			return nil
+		})
+	}
+}
+
+// A Snapshot is a server's data, functions and time. It never changes, and serves any server.
+type Snapshot struct {
+	file []byte
+	at   time.Time
+}
+
+// Snapshot returns the present state, for [Server.Rollback].
+func (s *Server) Snapshot() Snapshot {
+	s.t.Helper()
+	s.checkPlace()
+	var file bytes.Buffer
+	at, err := s.current().Save(&file)
+	s.check(err)
+	return Snapshot{file.Bytes(), at}
+}
+
+// Rollback brings back the data, the functions and the time of a snapshot. Clients
+// stay connected, and their watches and caches are invalidated. A frozen clock stays frozen.
+func (s *Server) Rollback(snapshot Snapshot) {
+	s.t.Helper()
+	s.checkPlace()
+	_, err := s.current().Load(bytes.NewReader(snapshot.file), engine.LoadOptions{Time: snapshot.at})
+	s.check(err)
+}
