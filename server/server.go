@@ -41,6 +41,8 @@ type Config struct {
 	// Users maps the names of other users to their passwords. Each may run every
 	// command. If there are any, the default user needs a Password to log in.
 	Users map[string]string
+	// UserRules declares users as the user lines of a redis.conf do: each is a name, and then rules of ACL SETUSER.
+	UserRules [][]string
 	// Unprotected accepts clients from other machines although no password is set.
 	Unprotected bool
 

@@ -27,6 +27,7 @@ type Values struct {
 	Encodings        frontend.Encodings
 	Limit            frontend.Limit
 
+	Admin       Admin
 	Persistence Persistence
 
 	Port    int
@@ -40,7 +41,7 @@ type Values struct {
 func Defaults() Values {
 	return Values{
 		Protected: true, MaxClients: 10_000, BusyMillis: 5000, KeepAliveSeconds: 300,
-		Encodings: frontend.DefaultEncodings(), Limit: frontend.LimitOf(engine.Config{}),
+		Encodings: frontend.DefaultEncodings(), Limit: frontend.LimitOf(engine.Config{}), Admin: defaultAdmin,
 	}
 }
 

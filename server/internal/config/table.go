@@ -9,7 +9,7 @@ import (
 	"github.com/sellby-dev/sellby/server/internal/spec"
 )
 
-var table = slices.Concat(generalSettings, memorySettings, persistenceSettings)
+var table = slices.Concat(generalSettings, adminSettings, memorySettings, persistenceSettings)
 
 var generalSettings = []*Setting{
 	{
@@ -41,7 +41,6 @@ var generalSettings = []*Setting{
 	fixed(only("databases", "16", anyCount, "has fixed limits")),
 
 	// Any other value would promise behaviour that is not there.
-	only("timeout", "0", anyCount, "does not close idle connections"),
 	only("proto-max-bulk-len", "536870912", memory, "has fixed limits"),
 	only("client-query-buffer-limit", "1073741824", memory, "has fixed limits"),
 	only("tracking-table-max-keys", "1000000", anyCount, "has fixed limits"),
@@ -54,9 +53,6 @@ var generalSettings = []*Setting{
 	inert("dynamic-hz", "yes", yesOrNo),
 	inert("activerehashing", "yes", yesOrNo),
 	inert("loglevel", "notice", oneOf("debug verbose notice warning nothing")),
-	inert("slowlog-log-slower-than", "10000", integerIn(-1, math.MaxInt64)),
-	inert("slowlog-max-len", "128", anySize),
-	inert("latency-monitor-threshold", "0", anySize),
 	inert("lazyfree-lazy-eviction", "no", yesOrNo),
 	inert("lazyfree-lazy-expire", "no", yesOrNo),
 	inert("lazyfree-lazy-server-del", "no", yesOrNo),
