@@ -170,6 +170,9 @@ func (tg *target) sendAndSettle(c *client, words []string) {
 	blocked := func() int { return strings.Count(tg.control.do("CLIENT", "LIST").Text, " flags=b ") }
 	before, queued := blocked(), len(c.sent) > 0
 	c.send(words)
+	if strings.HasPrefix(transcript.Join(words), "CLIENT REPLY") { // which may do neither
+		return
+	}
 	settled := func() bool { return queued || len(c.replies) > 0 || blocked() > before }
 	assert.Eventually(tg.t, settled, patience, time.Millisecond, "%q was neither answered nor blocked", words)
 }

@@ -23,7 +23,7 @@ var layers = [][]string{
 	{"cmd", "server/sellbytest"},
 	{"server"},
 	{"server/internal/session"},
-	{"server/internal/command", "server/internal/config"},
+	{"server/internal/command", "server/internal/config", "server/internal/acl"},
 	{"server/internal/spec", "server/internal/script", "server/internal/pubsub", "server/internal/tracking", "server/internal"},
 	{"server/resp", "server/internal/lua"},
 	{"engine/frontend"},

@@ -23,6 +23,8 @@ type Config struct {
 	Rounding Rounding
 	// Frozen starts the clock stopped.
 	Frozen bool
+	// FrozenTTLs starts with [Engine.FreezeTTLs].
+	FrozenTTLs bool
 	// Start is the clock's first time, in place of the present.
 	Start time.Time
 	// Seed fixes every random choice: the same calls with the same seed give the same results.
@@ -71,7 +73,8 @@ func New(config Config) *Engine {
 		panic(err)
 	}
 	core := keyspace.New(keyspace.Config{
-		Sweep: keyspace.Sweep(config.Sweep), Frozen: config.Frozen, Start: config.Start, Seed: config.Seed, NewObject: newPackable,
+		Sweep: keyspace.Sweep(config.Sweep), Frozen: config.Frozen, FrozenTTLs: config.FrozenTTLs,
+		Start: config.Start, Seed: config.Seed, NewObject: newPackable,
 	})
 	core.SetLimit(keyspace.LimitOf(config.MaxMemory, keyspace.Eviction(config.Eviction)))
 	e := &Engine{config: config, core: core}

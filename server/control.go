@@ -53,9 +53,9 @@ func (s *Server) AnswerClusterClients() { s.hub.AnswerClusterClients() }
 // Blocked returns the number of blocked clients, and a channel that is closed when another blocks.
 func (s *Server) Blocked() (n int, another <-chan struct{}) { return s.hub.Blocked() }
 
-// Reset forgets the faults, scripts, functions, counts and log of commands, undoes CONFIG SET, and
-// times out the clients that are blocked. It leaves the engine, the passwords and the role as they are.
-func (s *Server) Reset() { s.hub.Reset() }
+// Reset is SELLBY RESET. It resets the engine, loads any file again, and brings back the settings, users and role of the Config.
+// Faults, scripts, counts and logs are forgotten. Clients stay connected, and those that are blocked time out.
+func (s *Server) Reset() error { return s.hub.Reset() }
 
 // A Local runs commands in process. They need no password, meet no fault, never block, and are neither logged nor counted.
 //

@@ -15,7 +15,9 @@ func (c Config) completePersistence(p *config.Persistence) error {
 	switch {
 	case p.Path() == "" && p.SavePoints != "" && !c.DiscardSaves:
 		return errors.New("save points need a file: give dir or dbfilename too")
-	case p.Path() == "" && (c.Load.SavedTime || c.Load.SkipUnsupported):
+	case p.Path() != "" && c.SeedFile != "":
+		return errors.New("a file to seed from cannot go with dir or dbfilename, whose file it would replace")
+	case p.Path() == "" && c.SeedFile == "" && (c.Load.SavedTime || c.Load.SkipUnsupported):
 		return errors.New("there is no file to load: give dir or dbfilename too")
 	case p.Path() == "":
 		return nil

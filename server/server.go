@@ -57,7 +57,9 @@ type Config struct {
 	// Settings gives any others by the names and in the words of CONFIG SET, such as "maxmemory": "64mb".
 	// With "dir" or "dbfilename", [New] replaces the engine's data with that file's, and "save" says when it is written.
 	Settings map[string]string
-	// Load says how that file is loaded. If it sets the clock, there are no save points by default.
+	// SeedFile names an RDB file to start from that is only read. It cannot go with "dir" or "dbfilename".
+	SeedFile string
+	// Load says how either file is loaded. If it sets the clock, there are no save points by default.
 	Load engine.LoadOptions
 	// DiscardSaves lets SAVE and BGSAVE succeed without a file, and write nothing.
 	DiscardSaves bool
@@ -87,9 +89,7 @@ type Server struct {
 }
 
 // New returns a server that has no listener yet. Closing it leaves the engine open.
-func New(e *engine.Engine, c Config) (*Server, error) {
-	return start(e, c, func(hub *session.Hub) error { return hub.LoadFile(c.Load) })
-}
+func New(e *engine.Engine, c Config) (*Server, error) { return start(e, c, (*session.Hub).Start) }
 
 // start returns a server whose hub has been given its data by fill.
 func start(e *engine.Engine, c Config, fill func(*session.Hub) error) (*Server, error) {
@@ -112,12 +112,15 @@ func start(e *engine.Engine, c Config, fill func(*session.Hub) error) (*Server, 
 
 	s := &Server{engine: e, done: make(chan struct{})}
 	s.lifetime, s.end = context.WithCancel(context.Background())
-	s.hub = session.NewHub(e, session.Config{
-		Version: version, Settings: settings, Replica: c.Replica, Users: c.Users,
-		DiscardSaves: c.DiscardSaves, LogCommands: c.LogCommands, Logger: logger, Host: host{s},
+	s.hub, err = session.NewHub(e, session.Config{
+		Version: version, Settings: settings, Replica: c.Replica, Users: c.Users, UserRules: c.UserRules,
+		SeedFile: c.SeedFile, Load: c.Load, DiscardSaves: c.DiscardSaves, LogCommands: c.LogCommands, Logger: logger, Host: host{s},
 	})
 	s.loop = loop{hub: s.hub, logger: logger, conns: map[*conn]struct{}{}}
-	if err := fill(s.hub); err != nil {
+	if err == nil {
+		err = fill(s.hub)
+	}
+	if err != nil {
 		s.Close()
 		return nil, err
 	}
@@ -163,5 +166,5 @@ func (s *Server) Done() <-chan struct{} { return s.done }
 // It loads a file only if that is another than before.
 func (s *Server) Restart(c Config) (*Server, error) {
 	s.Close()
-	return start(s.engine, c, func(hub *session.Hub) error { return hub.Succeed(s.hub, c.Load) })
+	return start(s.engine, c, func(hub *session.Hub) error { return hub.Succeed(s.hub) })
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/sellby-dev/sellby/conformance/reference"
+	"github.com/sellby-dev/sellby/server/sellbytest"
 )
 
 // script runs a program that takes a URL, checks its own replies and ends by saying so.
@@ -25,6 +26,10 @@ func TestNode(t *testing.T) {
 	for _, library := range []string{"ioredis", "node-redis", "bullmq"} {
 		t.Run(library, func(t *testing.T) { script(t, "node", "testdata/node/"+library+".js") })
 	}
+	t.Run("sentinel", func(t *testing.T) {
+		srv := sellbytest.Start(t, sellbytest.Sentinel("mymaster"))
+		assert.Equal(t, "passed\n", run(t, "", "node", "testdata/node/sentinel.js", srv.SentinelAddr()))
+	})
 }
 
 func TestRedisPy(t *testing.T) {

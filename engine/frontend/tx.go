@@ -85,6 +85,12 @@ func (tx *Tx) Resume() { tx.held().Resume() }
 // Frozen is [engine.Engine.Frozen].
 func (tx *Tx) Frozen() bool { return tx.core.Frozen() }
 
+// Reset is [engine.Engine.Reset].
+func (tx *Tx) Reset() {
+	tx.DB(0).FlushAll()
+	tx.held().Reset()
+}
+
 // PauseSweep turns the sweep off or on again, as DEBUG SET-ACTIVE-EXPIRE does.
 func (tx *Tx) PauseSweep(paused bool) { tx.held().PauseSweep(paused) }
 

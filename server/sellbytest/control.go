@@ -88,30 +88,31 @@ func (s *Server) ClearFaults() { s.current().ClearFaults() }
 
 // SetReplica makes the server refuse clients' writes as a read-only replica does, or accept them again.
 func (s *Server) SetReplica(replica bool) {
-	s.mu.Lock()
-	s.config.Replica = replica
-	srv := s.server
-	s.mu.Unlock()
-	srv.SetReplica(replica)
+	s.keep(change{role: true}, func(srv *server.Server) { srv.SetReplica(replica) })
 }
 
 // SetPassword gives a user a password, or with an empty one takes it away. The empty name is the default user's.
 // When the first password is set, the clients that are already connected must log in too. The change outlasts a restart.
 func (s *Server) SetPassword(user, password string) {
 	s.checkPlace()
+	s.keep(change{user: user}, func(srv *server.Server) { srv.SetPassword(user, password) })
+}
+
+// A change is to the role, or else to a user's password.
+type change struct {
+	role bool
+	user string
+}
+
+// keep makes a change now, and again after each restart.
+func (s *Server) keep(what change, apply func(*server.Server)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	switch {
-	case user == "":
-		s.config.Password = password
-	case password == "":
-		delete(s.config.Users, user)
-	case s.config.Users == nil:
-		s.config.Users = map[string]string{user: password}
-	default:
-		s.config.Users[user] = password
+	if s.changes == nil {
+		s.changes = map[change]func(*server.Server){}
 	}
-	s.server.SetPassword(user, password)
+	s.changes[what] = apply
+	apply(s.server)
 }
 
 // A Command is one that a client sent, with any password redacted. It prints as it

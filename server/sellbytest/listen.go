@@ -61,15 +61,27 @@ func (s *Server) Listen(addr string, config *tls.Config) error {
 }
 
 func (s *Server) listen(addr string) error {
-	l, err := net.Listen("tcp", cmp.Or(addr, "127.0.0.1:0"))
+	opened, err := s.open(cmp.Or(addr, "127.0.0.1:0"), s.server.Attach)
 	if err != nil {
 		return err
 	}
-	s.addr = l.Addr().String()
+	s.addr = opened.String()
+	if s.options.masterName != nil {
+		return s.listenForSentinel(opened)
+	}
+	return nil
+}
+
+func (s *Server) open(addr string, attach func(net.Listener) error) (*net.TCPAddr, error) {
+	l, err := net.Listen("tcp", addr)
+	if err != nil {
+		return nil, err
+	}
+	opened := l.Addr().(*net.TCPAddr)
 	if s.serverTLS != nil {
 		l = tls.NewListener(l, s.serverTLS)
 	}
-	return s.server.Attach(l)
+	return opened, attach(l)
 }
 
 // TLSConfig returns the settings with which a client trusts the server, or nil without the option [TLS].

@@ -2,6 +2,7 @@ package sellbytest
 
 import (
 	"crypto/tls"
+	"strings"
 	"time"
 
 	"github.com/sellby-dev/sellby/engine"
@@ -11,14 +12,11 @@ import (
 type config struct {
 	engine engine.Config
 	server server.Config
-	start  *time.Time // not engine.Config.Start, which panics on a bad time and ignores the zero one
 	tls    bool
 	ownTLS *tls.Config
 
-	frozenTTLs, looseCluster bool
-
-	// seeds put data into the server before it is handed out.
-	seeds []func(*Server) error
+	looseCluster bool
+	masterName   *string // of its Sentinel, if it has one
 }
 
 // An Option changes how a server starts.
@@ -29,12 +27,15 @@ func Frozen() Option { return func(c *config) { c.engine.Frozen = true } }
 
 // FrozenAt is [Frozen] at a fixed time, from 1970 on.
 func FrozenAt(t time.Time) Option {
-	return func(c *config) { c.engine.Frozen, c.start = true, &t }
+	if t.IsZero() {
+		t = t.Add(1) // or it would stand for the present, and not be refused
+	}
+	return func(c *config) { c.engine.Frozen, c.engine.Start = true, t }
 }
 
 // FrozenTTLs stops only the TTLs, which [Server.Advance] then moves. TIME, stream ids and the timeouts of
 // blocking commands run in real time. [Server.SetTime] changes no TTL, and EXPIREAT is measured from TIME.
-func FrozenTTLs() Option { return func(c *config) { c.frozenTTLs = true } }
+func FrozenTTLs() Option { return func(c *config) { c.engine.FrozenTTLs = true } }
 
 // NearestTTL rounds the reply of TTL to the nearest second, as Redis does, rather than up.
 func NearestTTL() Option { return func(c *config) { c.engine.Rounding = engine.RoundNearest } }
@@ -56,6 +57,13 @@ func User(name, password string) Option {
 			c.server.Users = map[string]string{}
 		}
 		c.server.Users[name] = password
+	}
+}
+
+// ACL adds a user by the rules of ACL SETUSER, such as ACL("app", "on >secret ~app:* +@all -@dangerous"). The default user stays as it is.
+func ACL(name, rules string) Option {
+	return func(c *config) {
+		c.server.UserRules = append(c.server.UserRules, append([]string{name}, strings.Fields(rules)...))
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"maps"
 	"net"
 	"sync"
 	"sync/atomic"
@@ -35,8 +34,9 @@ type Server struct {
 	refused, dismissing atomic.Bool // see leaveBubble
 
 	mu        sync.Mutex // guards the rest, and is taken before any lock of the server
-	config    server.Config
 	server    *server.Server
+	changes   map[change]func(*server.Server) // that outlast a restart
+	sentinel  *sentinel
 	addr      string // empty until Addr is called
 	serverTLS *tls.Config
 	closed    bool
@@ -63,53 +63,29 @@ func New(options ...Option) (*Server, error) {
 	if err := c.engine.Validate(); err != nil {
 		return nil, fmt.Errorf("sellbytest: %w", err)
 	}
+	c.server.Load.SavedTime = c.server.SeedFile != "" && c.engine.Start.IsZero()
 	e := engine.New(c.engine)
-	s := &Server{engine: e, t: noTest{}, options: c, config: c.server, serverTLS: c.ownTLS, bubbled: inBubble()}
-	s.config.Users = maps.Clone(c.server.Users) // which SetPassword changes
+	s := &Server{engine: e, t: noTest{}, options: c, serverTLS: c.ownTLS, bubbled: inBubble()}
 	s.db0 = s.DB(0)
 	if s.bubbled {
 		emptyPools()
 	}
 	frontend.BeforeEachCall(e, s.checkPlace)
-	err := s.startClock()
-	if c.tls && err == nil {
+	var err error
+	if c.tls {
 		s.serverTLS, s.clientTLS, err = newTLSConfigs()
 	}
 	if err == nil {
 		s.server, err = server.New(e, c.server)
 	}
 	if err != nil {
+		e.Close()
 		return nil, fmt.Errorf("sellbytest: %w", err)
 	}
 	if c.looseCluster {
 		s.server.AnswerClusterClients()
 	}
-	if err := s.seed(); err != nil {
-		s.Close()
-		return nil, fmt.Errorf("sellbytest: %w", err)
-	}
 	return s, nil
-}
-
-func (s *Server) startClock() error {
-	if s.options.start != nil {
-		if err := s.engine.SetTime(*s.options.start); err != nil {
-			return err
-		}
-	}
-	if s.options.frozenTTLs {
-		s.engine.FreezeTTLs()
-	}
-	return nil
-}
-
-func (s *Server) seed() error {
-	for _, seed := range s.options.seeds {
-		if err := seed(s); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // A reporter is the part of [testing.TB] that is told of a call that cannot work.
@@ -190,12 +166,15 @@ func (s *Server) restart() error {
 	if s.closed {
 		return errors.New("a closed server cannot restart; use Stop for an outage")
 	}
-	next, err := s.server.Restart(s.config)
+	next, err := s.server.Restart(s.options.server)
 	if err != nil {
 		return err
 	}
 	if s.options.looseCluster {
 		next.AnswerClusterClients()
+	}
+	for _, apply := range s.changes {
+		apply(next)
 	}
 	s.server = next
 	return nil
@@ -215,6 +194,9 @@ func (s *Server) Close() {
 	s.checkPlace()
 	s.mu.Lock()
 	s.closed = true
+	if s.sentinel != nil {
+		s.sentinel.Close()
+	}
 	s.server.Close()
 	s.engine.Close()
 	s.mu.Unlock()

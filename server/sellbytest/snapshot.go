@@ -2,8 +2,6 @@ package sellbytest
 
 import (
 	"bytes"
-	"fmt"
-	"os"
 	"time"
 
 	"github.com/sellby-dev/sellby/engine"
@@ -11,21 +9,7 @@ import (
 
 // Load starts the server with the data and the functions of an RDB file. Unless [FrozenAt] gives
 // a time, the clock starts at the file's, so that a checked-in file does not rot. The file is only read.
-func Load(path string) Option {
-	return func(c *config) {
-		c.seeds = append(c.seeds, func(s *Server) error {
-			file, err := os.Open(path)
-			if err != nil {
-				return err
-			}
-			defer file.Close()
-			if _, err := s.server.Load(file, engine.LoadOptions{SavedTime: c.start == nil}); err != nil {
-				return fmt.Errorf("cannot load %s: %w", path, err)
-			}
-			return nil
-		})
-	}
-}
+func Load(path string) Option { return func(c *config) { c.server.SeedFile = path } }
 
 // A Snapshot is a server's data, functions and time. It never changes, and serves any server.
 type Snapshot struct {

@@ -6,6 +6,7 @@ package keyspace
 import (
 	"math/rand/v2"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/sellby-dev/sellby/engine/clock"
@@ -17,10 +18,11 @@ const Databases = 16
 
 // Config is what a core is made with. Package engine describes and validates the settings.
 type Config struct {
-	Sweep  Sweep
-	Frozen bool
-	Start  time.Time
-	Seed   uint64
+	Sweep      Sweep
+	Frozen     bool
+	FrozenTTLs bool
+	Start      time.Time
+	Seed       uint64
 	// NewObject returns an empty object with a tag.
 	NewObject func(tag uint8) Packable
 }
@@ -29,6 +31,7 @@ type Config struct {
 type Core struct {
 	config Config
 	clock  clock.Clock
+	wall   atomic.Pointer[wallClock] // nil while one clock serves for everything
 	spaces [Databases]*Space
 
 	// beforeCall and poisons are set before the core is shared.
@@ -38,15 +41,16 @@ type Core struct {
 	// mu is the engine's lock. It guards all that follows, all the data, and whatever
 	// observers and timers touch. Nobody waits for a client while holding it. The locks
 	// of a Backlog, a Subscription, a pipe and the server's queue are taken under it, and never around it.
-	mu      sync.Mutex
-	micros  int64    // the time of the running call
-	now     Deadline // the same in milliseconds
-	origin  origin
-	noTouch bool // the running call's client resets no idle time
-	quiet   bool // the running call's reads leave no trace
-	rng     *rand.Rand
-	stats   Stats
-	closed  bool
+	mu           sync.Mutex
+	micros       int64    // the time of the running call
+	now          Deadline // the same in milliseconds
+	origin       origin
+	noTouch      bool // the running call's client resets no idle time
+	keepsExpired bool // the running call leaves the expired keys that it meets
+	quiet        bool // the running call's reads leave no trace
+	rng          *rand.Rand
+	stats        Stats
+	closed       bool
 
 	encodings Encodings
 	// The keys and fields ever reclaimed, now and when the running call began.
@@ -68,20 +72,15 @@ type Core struct {
 
 // New returns an empty core.
 func New(config Config) *Core {
-	core := &Core{config: config, encodings: DefaultEncodings, rng: rand.New(rand.NewPCG(config.Seed, 0))}
+	core := &Core{config: config, encodings: DefaultEncodings}
 	spaces := new([Databases]Space)
 	for i := range spaces {
 		spaces[i].init(core, i)
 		core.spaces[i] = &spaces[i]
 	}
 	core.sweeper.init(config)
-	if config.Frozen {
-		core.clock.Freeze()
-		core.clock.Set(core.clock.Now().Truncate(time.Millisecond))
-	}
-	if !config.Start.IsZero() {
-		core.clock.Set(config.Start)
-	}
+	core.Reseed(config.Seed)
+	core.startClock()
 	return core
 }
 

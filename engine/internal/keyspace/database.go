@@ -11,8 +11,14 @@ func (ks *Space) Scan(cursor uint64, count int, visit func(Item)) uint64 {
 
 // RandomItem returns a uniformly chosen live key, or the zero item.
 func (ks *Space) RandomItem() Item {
-	for ks.items.Len() > 0 {
+	const tries = 100 // after which, for a caller that keeps expired keys, there may be no other
+	for try := 0; ks.items.Len() > 0 && (try < tries || !ks.core.keepsExpired); try++ {
 		if it := ks.items.Random(ks.core.rng); ks.Live(it) {
+			return it
+		}
+	}
+	for it := range ks.items.From(0) {
+		if ks.Live(it) {
 			return it
 		}
 	}

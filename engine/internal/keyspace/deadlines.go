@@ -125,6 +125,9 @@ func (ks *Space) Persist(it Item) bool {
 // expireLazily deals with a key that is due when a command touches it, and
 // reports whether it lives on. Of a large hash it reclaims only enough to know.
 func (ks *Space) expireLazily(it Item) bool {
+	if ks.core.keepsExpired && DeadlineOf(it) <= ks.core.now {
+		return false
+	}
 	for ks.reclaim(it, CauseExpired) {
 		if it.Due() > ks.core.now || fieldsIn(ks.View(it)).SurelyLive(ks.core.now) {
 			return true

@@ -81,9 +81,6 @@ func (core *Core) SetLimit(limit Limit) {
 	if limit == e.Limit {
 		return
 	}
-	if e.rng == nil && limit.Eviction != NoEviction {
-		e.rng = rand.New(rand.NewPCG(core.config.Seed, 2))
-	}
 	e.Limit, e.ranking = limit, rankings[limit.Eviction]
 	e.victims, e.ceiling = nil, core.used()
 }

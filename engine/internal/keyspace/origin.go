@@ -31,11 +31,14 @@ type Caller struct {
 	Operation Operation
 	Client    int64
 	NoTouch   bool // its calls reset no idle time
+	// KeepsExpired has its reads pass over an expired key, and leave it. Such a caller must not write.
+	KeepsExpired bool
 }
 
 // SetCaller says who makes the calls that follow, for the history.
 func (core *Core) SetCaller(caller Caller) {
-	core.origin, core.noTouch = origin{caller.Client, caller.Operation}, caller.NoTouch
+	core.origin = origin{caller.Client, caller.Operation}
+	core.noTouch, core.keepsExpired = caller.NoTouch, caller.KeepsExpired
 	core.reclaimedBefore = core.reclaimed
 }
 

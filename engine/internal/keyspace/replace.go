@@ -53,7 +53,7 @@ func (core *Core) stage(at time.Time, fill func(*[Databases]Space) error) (*[Dat
 
 // setTimeOfCall changes the time of day that the running call sees, and leaves the clocks alone.
 func (core *Core) setTimeOfCall(micros int64) {
-	if wall := core.wall(); wall != nil {
+	if wall := core.wall.Load(); wall != nil {
 		wall.micros = micros
 	} else {
 		core.setNow(micros)

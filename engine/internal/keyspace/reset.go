@@ -8,15 +8,26 @@ import (
 )
 
 // Reseed starts the random choices again, as in a core that was made with the seed.
-func (core *Core) Reseed(seed uint64) { core.rng = rand.New(rand.NewPCG(seed, 0)) }
+func (core *Core) Reseed(seed uint64) {
+	core.rng = rand.New(rand.NewPCG(seed, 0))
+	core.evictor.rng = rand.New(rand.NewPCG(seed, 2))
+}
 
 // Reset gives a core whose databases are empty the clock, the history, the counts and the random choices of a new one.
 func (core *Core) Reset() {
-	core.history = history{}
+	core.history, core.memory.peak = history{}, 0
+	core.evictor.turn, core.evictor.victims = 0, nil
 	core.ResetStats()
 	core.Reseed(core.config.Seed)
-	core.timers.wall.Store(nil)
+	core.wall.Store(nil)
 	core.clock.CopyFrom(new(clock.Clock))
+	core.startClock()
+	core.Tick()
+	core.arm()
+}
+
+// startClock sets a clock that shows the real time as the config says.
+func (core *Core) startClock() {
 	if core.config.Frozen {
 		core.clock.Freeze()
 		core.clock.Set(core.clock.Now().Truncate(time.Millisecond))
@@ -24,6 +35,7 @@ func (core *Core) Reset() {
 	if !core.config.Start.IsZero() {
 		core.clock.Set(core.config.Start)
 	}
-	core.Tick()
-	core.arm()
+	if core.config.FrozenTTLs {
+		core.FreezeTTLs()
+	}
 }

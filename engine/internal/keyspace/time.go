@@ -25,7 +25,7 @@ func ValidTime(t time.Time) bool {
 // Tick reads the clock again.
 func (core *Core) Tick() {
 	core.setNow(core.clock.UnixMicro())
-	if wall := core.wall(); wall != nil {
+	if wall := core.wall.Load(); wall != nil {
 		wall.micros = wall.clock.UnixMicro()
 	}
 }
@@ -46,7 +46,7 @@ func (core *Core) Frozen() bool { return core.shownClock().Frozen() }
 
 // Advance moves the clock forward, as SetTime does. If the TTLs have a clock of their own, it moves only that, either way.
 func (core *Core) Advance(d time.Duration) error {
-	if d < 0 && core.wall() == nil {
+	if d < 0 && core.wall.Load() == nil {
 		return ErrNegativeAdvance
 	}
 	core.Tick()
@@ -55,7 +55,7 @@ func (core *Core) Advance(d time.Duration) error {
 
 // SetTime moves the clock. If the TTLs have a clock of their own, it leaves them alone.
 func (core *Core) SetTime(t time.Time) error {
-	if wall := core.wall(); wall != nil {
+	if wall := core.wall.Load(); wall != nil {
 		return wall.set(t)
 	}
 	return core.jumpTo(t)

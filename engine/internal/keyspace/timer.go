@@ -2,7 +2,6 @@ package keyspace
 
 import (
 	"math"
-	"sync/atomic"
 	"time"
 
 	"github.com/google/btree"
@@ -20,14 +19,13 @@ type Timer struct {
 type timers struct {
 	pending *btree.BTreeG[*Timer]
 	made    uint64
-	wall    atomic.Pointer[wallClock] // nil until the TTLs get a clock of their own
 }
 
 // AtUnixMilli arranges for fire to be called, with the engine locked, when its
 // clock reaches a time: in real time, or in order with the expiries as it jumps.
 // If the TTLs have a clock of their own, the time left until then passes in real time, whatever either clock does.
 func (core *Core) AtUnixMilli(millis int64, fire func()) *Timer {
-	if core.wall() != nil {
+	if core.wall.Load() != nil {
 		return core.afterRealMillis(millis-int64(core.Now()), fire)
 	}
 	ts := &core.timers

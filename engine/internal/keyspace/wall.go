@@ -22,19 +22,16 @@ func (w *wallClock) set(t time.Time) error {
 	return nil
 }
 
-// wall returns nil while one clock serves for everything. It needs no lock.
-func (core *Core) wall() *wallClock { return core.timers.wall.Load() }
-
 // shownClock returns the clock that tells the time of day. It needs no lock.
 func (core *Core) shownClock() *clock.Clock {
-	if wall := core.wall(); wall != nil {
+	if wall := core.wall.Load(); wall != nil {
 		return &wall.clock
 	}
 	return &core.clock
 }
 
 func (core *Core) wallMicros() int64 {
-	if wall := core.wall(); wall != nil {
+	if wall := core.wall.Load(); wall != nil {
 		return wall.micros
 	}
 	return core.micros
@@ -45,7 +42,7 @@ func (ks *Space) WallNow() Deadline { return ks.core.Now() }
 
 // WallLead returns how many milliseconds the time of day is ahead of the clock of the TTLs.
 func (ks *Space) WallLead() int64 {
-	if ks.core.wall() == nil {
+	if ks.core.wall.Load() == nil {
 		return 0
 	}
 	return int64(ks.WallNow() - ks.core.now)
@@ -53,10 +50,10 @@ func (ks *Space) WallLead() int64 {
 
 // FreezeTTLs stops the TTLs, and lets the time of day go on as it was, on a clock of its own.
 func (core *Core) FreezeTTLs() {
-	if core.wall() == nil {
+	if core.wall.Load() == nil {
 		wall := new(wallClock)
 		wall.clock.CopyFrom(&core.clock)
-		core.timers.wall.Store(wall)
+		core.wall.Store(wall)
 	}
 	core.clock.Freeze()
 	core.clock.Set(core.clock.Now().Truncate(time.Millisecond))

@@ -35,6 +35,8 @@ type Env struct {
 	Tx      *frontend.Tx
 	Version spec.Version
 	Cluster bool
+	// MayReadAnyKey reports whether the running command's user may read keys that it does not name.
+	MayReadAnyKey func(cmd *spec.Command, words []string) bool
 
 	pairs []engine.Pair // reused by each call
 }

@@ -30,6 +30,7 @@ func sortCommand(c *Call) error {
 			options.By = c.Next()
 			if strings.Contains(options.By, "*") {
 				c.checkPatternSlot("BY", options.By, key)
+				c.checkPatternAccess("BY")
 			} else {
 				options.Unsorted = true
 			}
@@ -38,6 +39,7 @@ func sortCommand(c *Call) error {
 			if c.Last() != "#" {
 				c.checkPatternSlot("GET", c.Last(), key)
 			}
+			c.checkPatternAccess("GET")
 		default:
 			c.Fail(errSyntax)
 		}
@@ -49,6 +51,12 @@ func sortCommand(c *Call) error {
 		return c.Count(c.DB.SortStore(target.Text, key, options))
 	}
 	return c.values(c.DB.Sort(key, options))
+}
+
+func (c *Call) checkPatternAccess(option string) {
+	if !c.MayReadAnyKey(c.Cmd, c.Words) {
+		c.Fail(spec.Errorf("ERR %s option of SORT denied due to insufficient ACL permissions.", option))
+	}
 }
 
 // checkPatternSlot fails in a cluster unless all that a pattern can name is in the key's slot.

@@ -26,7 +26,11 @@ var defaultAdmin = Admin{
 	ACLLogLength: 128, NewUserChannels: "resetchannels",
 }
 
+// PasswordSetting is requirepass, which replaces the default user's passwords whenever it is set.
+var PasswordSetting = text("requirepass", func(v *Values) *string { return &v.Password })
+
 var adminSettings = []*Setting{
+	PasswordSetting,
 	integer("timeout", anyCount, func(v *Values) *int { return &v.Admin.IdleSeconds }),
 	integer("slowlog-log-slower-than", integerIn(-1, math.MaxInt64), func(v *Values) *int { return &v.Admin.SlowMicros }),
 	integer("slowlog-max-len", anySize, func(v *Values) *int { return &v.Admin.SlowLogLength }),

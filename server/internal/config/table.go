@@ -17,7 +17,6 @@ var generalSettings = []*Setting{
 		load:  func(v *Values) string { return v.Events.String() },
 		store: func(v *Values, s string) { v.Events = pubsub.ParseEvents(s) },
 	},
-	text("requirepass", func(v *Values) *string { return &v.Password }),
 	flag("protected-mode", func(v *Values) *bool { return &v.Protected }),
 	integer("maxclients", integerIn(1, math.MaxUint32), func(v *Values) *int { return &v.MaxClients }),
 	integer("busy-reply-threshold lua-time-limit", anySize, func(v *Values) *int { return &v.BusyMillis }),

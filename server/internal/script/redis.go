@@ -120,14 +120,13 @@ func numberWord(f float64) string {
 	return string(number.AppendFloat(digits[:0], f))
 }
 
-// checkCommand finds every command permitted, as every user may do anything.
 func (r *runtime) checkCommand(c call) int {
 	problem := r.readWords(c)
 	require(c, problem == "", problem)
-	known, wellFormed := r.Host.Check(r.words)
+	known, wellFormed, permitted := r.Host.Check(r.words)
 	require(c, known, "Invalid command passed to redis.acl_check_cmd()")
 	require(c, wellFormed, "Wrong number of args for redis.acl_check_cmd()")
-	return c.Return(lua.True)
+	return c.Return(lua.Bool(permitted))
 }
 
 const errReplyArguments = "ERR wrong number or type of arguments"

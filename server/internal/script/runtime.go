@@ -18,8 +18,8 @@ import (
 type Host interface {
 	// Call runs a command and lends its reply, or refuses to. The words are lent too.
 	Call(words []string, resp3 bool) (reply []byte, refusal error)
-	// Check reports whether a command exists, and whether it takes that many words.
-	Check(words []string) (known, wellFormed bool)
+	// Check reports whether a command exists, whether it takes that many words, and whether the script's user may run it.
+	Check(words []string) (known, wellFormed, permitted bool)
 	// Poll is called a few times a millisecond while a script runs. An error stops the script.
 	Poll() error
 }

@@ -21,8 +21,8 @@ func (h *echoHost) Call(words []string, _ bool) ([]byte, error) {
 	return h.w.Buf, nil
 }
 
-func (*echoHost) Check([]string) (known, wellFormed bool) { return true, true }
-func (*echoHost) Poll() error                             { return nil }
+func (*echoHost) Check([]string) (known, wellFormed, permitted bool) { return true, true, true }
+func (*echoHost) Poll() error                                        { return nil }
 
 func newConfig() script.Config {
 	return script.Config{Host: new(echoHost), Logger: slog.Default(), Major: 8, Minor: 8}

@@ -24,13 +24,17 @@ const (
 )
 
 // admit makes all the checks that come before a command is run or queued, in Redis's order. A
-// script passes them as its caller. Each check says which sources it spares, and why.
+// script passes them as its caller. Each check says which sources it spares, and why. It counts and logs
+// nothing, since a command that a pause then holds back comes here again.
 func (s *Session) admit(from source, cmd *spec.Command, words []string) error {
 	h := s.hub
 	if !h.version.WellFormed(cmd, words) {
 		return s.malformed(from, cmd, words)
 	}
-	if !s.authenticated && !cmd.Is(spec.NoAuth) {
+	if cmd.Is(spec.OnlySentinel) && h.sentinel == nil || h.sentinel != nil && !cmd.Is(spec.OnSentinel) {
+		return s.malformed(from, nil, words)
+	}
+	if s.needsLogin() && !cmd.Is(spec.NoAuth) {
 		return errNoAuth
 	}
 	if from == fromClient && s.transaction != nil && cmd.Is(spec.NoMulti) {
@@ -38,6 +42,11 @@ func (s *Session) admit(from source, cmd *spec.Command, words []string) error {
 	}
 	if from == fromScript {
 		if err := h.scripts.run.permits(cmd); err != nil {
+			return err
+		}
+	}
+	if !s.user.Unrestricted() {
+		if err := s.checkPermission(from, cmd, words); err != nil {
 			return err
 		}
 	}
@@ -54,7 +63,7 @@ func (s *Session) admit(from source, cmd *spec.Command, words []string) error {
 		}
 	}
 	// A transaction is judged whole at EXEC, so that it is never cut in the middle.
-	if h.replica && from != fromTransaction && (cmd.Is(spec.Write) || cmd.Is(spec.RunsQueue) && s.transaction.has(spec.Write)) {
+	if s.onReplica() && from != fromTransaction && (cmd.Is(spec.Write) || cmd.Is(spec.RunsQueue) && s.transaction.has(spec.Write)) {
 		return errReadOnly
 	}
 	// The rest are about whether the connection can take a reply now, which is settled for any other source.

@@ -15,7 +15,7 @@ func TestNothingRunsBeforeAUTH(t *testing.T) {
 	p := h.connect(t)
 	for _, cmd := range spec.All {
 		switch words := callOf(cmd, "1"); {
-		case slices.Contains([]string{"auth", "hello", "reset", "quit"}, cmd.Name):
+		case slices.Contains([]string{"auth", "hello", "reset", "quit"}, cmd.Name), cmd.Is(spec.OnlySentinel):
 		case cmd.HasSubcommands() && len(words) > 1:
 			assert.Contains(t, p.ask(words...), "unknown subcommand")
 		default:
@@ -30,13 +30,14 @@ func TestNothingRunsBeforeAUTH(t *testing.T) {
 }
 
 func TestOnlyTheRightPasswordIsAccepted(t *testing.T) {
-	withDefault := &Hub{settings: withPassword, users: map[string]string{"app": "other"}}
-	usersOnly := &Hub{users: withDefault.users}
+	app := map[string]string{"app": "other"}
+	withDefault := newTestHub(t, engine.Config{}, Config{Settings: withPassword, Users: app}).connect(t)
+	usersOnly := newTestHub(t, engine.Config{}, Config{Users: app}).connect(t)
 	for _, user := range []string{"default", "app", "DEFAULT", "stranger", ""} {
 		for _, password := range []string{"secret", "other", "secre", "secret\x00", "SECRET", ""} {
 			isApp := user == "app" && password == "other"
-			assert.Equal(t, isApp || user == "default" && password == "secret", withDefault.allows(user, password), "%q %q", user, password)
-			assert.Equal(t, isApp, usersOnly.allows(user, password), "%q %q", user, password)
+			assert.Equal(t, isApp || user == "default" && password == "secret", withDefault.ask("AUTH", user, password) == "+OK\r\n", "%q %q", user, password)
+			assert.Equal(t, isApp, usersOnly.ask("AUTH", user, password) == "+OK\r\n", "%q %q", user, password)
 		}
 	}
 }

@@ -117,7 +117,8 @@ func (s *Session) Run(input *resp.Framer, mayRunScripts bool) State {
 
 func (s *Session) runBatch(input *resp.Framer, mayRunScripts bool) State {
 	h := s.hub
-	s.inputWaiting = input.Buffered() > 0
+	unread := input.Buffered()
+	s.inputWaiting = unread > 0
 	if !s.inputWaiting || s.parked() || s.closing || h.stopping.Load() {
 		return Idle
 	}
@@ -125,7 +126,7 @@ func (s *Session) runBatch(input *resp.Framer, mayRunScripts bool) State {
 	if h.busy != nil {
 		b = &h.batchWhileBusy
 	}
-	input.Restricted = !s.authenticated
+	input.Restricted = s.needsLogin()
 	if input.Restricted {
 		limit = 1 // the next command may lift the restriction
 	}
@@ -140,10 +141,11 @@ func (s *Session) runBatch(input *resp.Framer, mayRunScripts bool) State {
 	state := Ready
 	if done < len(b.requests) {
 		input.Rewind(b.requests[done].start)
-		if !mayRunScripts && !s.parked() && s.mayRunScript(b.requests[done].cmd) {
+		if !mayRunScripts && !s.parked() && s.mayLinger(b.requests[done].cmd) {
 			state = Scripted
 		}
 	}
+	h.counts.bytesIn += int64(unread - input.Buffered())
 	s.inputWaiting = input.Buffered() > 0
 	if s.inputWaiting {
 		return state
@@ -161,12 +163,12 @@ func (s *Session) runRequests(b *batch, mayRunScripts bool) (done int) {
 	defer s.endReply(h.current) // after a panic
 	defer s.survivePanic()
 	began, outputLimit := h.tx.Now(), s.out.unsent()+maxBatchOutput
-	s.lastActive = began
+	s.lastActive, s.idleSeconds, s.alone = began, 0, len(b.requests) == 1
 	s.prefetch(b)
 	s.writer()
 	for i := range b.requests {
 		r := &b.requests[i]
-		if s.closing || s.parked() || s.out.unsent() > outputLimit || !mayRunScripts && s.mayRunScript(r.cmd) {
+		if s.closing || s.parked() || s.out.unsent() > outputLimit || !mayRunScripts && s.mayLinger(r.cmd) {
 			return i
 		}
 		interrupted := s.beginReply()
@@ -191,12 +193,13 @@ func (s *Session) runRequests(b *batch, mayRunScripts bool) (done int) {
 	return len(b.requests)
 }
 
-func (s *Session) mayRunScript(cmd *spec.Command) bool {
+// mayLinger reports whether a command may run Lua or sleep.
+func (s *Session) mayLinger(cmd *spec.Command) bool {
 	switch {
 	case cmd == nil:
 		return false
 	case s.transaction != nil:
-		return cmd.Is(spec.RunsQueue) && s.transaction.has(spec.RunsScript)
+		return cmd.Is(spec.RunsQueue) && s.transaction.has(spec.Lingers)
 	}
-	return cmd.Is(spec.RunsScript)
+	return cmd.Is(spec.Lingers)
 }

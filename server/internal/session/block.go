@@ -132,11 +132,11 @@ func (r *waitingRoom) remove(tx *frontend.Tx, s *Session) {
 
 // release unblocks a session with an error, or with nil as if it had timed out.
 func (r *waitingRoom) release(tx *frontend.Tx, s *Session, err error) {
-	w := s.writer()
+	s.writer()
 	if err != nil {
 		s.call.writeError(err)
 	} else {
-		s.waiter.TimeOut(w)
+		s.waiter.TimeOut(s.call.W)
 	}
 	r.resume(tx, s)
 }

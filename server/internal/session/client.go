@@ -23,6 +23,7 @@ func init() {
 		"client|kill":     clientKill,
 		"client|unblock":  clientUnblock,
 		"client|no-touch": clientNoTouch,
+		"client|no-evict": clientNoEvict,
 	})
 }
 
@@ -61,12 +62,15 @@ func clientSetInfo(c *call) error {
 	return spec.Errorf("ERR Unrecognized option '%s'", c.Last())
 }
 
-func clientNoTouch(c *call) error {
+func clientNoTouch(c *call) error { return c.setSwitch(&c.noTouch) }
+func clientNoEvict(c *call) error { return c.setSwitch(&c.noEvict) }
+
+func (c *call) setSwitch(flag *bool) error {
 	on := c.Either("OFF", "ON")
 	if err := c.Done(); err != nil {
 		return err
 	}
-	c.noTouch = on
+	*flag = on
 	return c.OK(nil)
 }
 
@@ -76,45 +80,49 @@ func clientInfo(c *call) error { return c.describe([]*Session{c.Session}) }
 func (c *call) describe(sessions []*Session) error {
 	const usualLine = 256
 	lines := make([]byte, 0, usualLine*len(sessions))
-	text := func(name, value string) { lines = append(append(lines, name...), value...) }
-	figure := func(name string, n int) { lines = strconv.AppendInt(append(lines, name...), int64(n), 10) }
 	for _, s := range sessions {
-		age, queued, lastCommand := s.age(), -1, "NULL"
-		idle := age
-		if !s.lastActive.IsZero() {
-			idle = min(idle, max(0, int(c.Tx.Now().Sub(s.lastActive)/time.Second)))
-		}
-		if s.transaction != nil {
-			queued = len(s.transaction.queued)
-		}
-		if s.lastCommand != nil {
-			lastCommand = s.lastCommand.Name
-		}
-		figure("id=", int(s.id))
-		text(" addr=", s.remoteAddr)
-		text(" laddr=", s.localAddr)
-		text(" name=", s.name)
-		figure(" age=", age)
-		figure(" idle=", idle)
-		text(" flags=", s.flagLetters())
-		figure(" db=", s.call.dbIndex)
-		figure(" sub=", s.subscriber.Count(pubsub.Channel))
-		figure(" psub=", s.subscriber.Count(pubsub.Pattern))
-		figure(" ssub=", s.subscriber.Count(pubsub.Shard))
-		figure(" multi=", queued)
-		figure(" watch=", s.watch.Len())
-		figure(" omem=", s.out.unsent())
-		text(" cmd=", lastCommand)
-		text(" user=", s.user)
-		figure(" redir=", int(s.redirect()))
-		figure(" resp=", s.protocol())
-		text(" lib-name=", s.libName)
-		text(" lib-ver=", s.libVersion)
-		figure(" tot-cmds=", int(s.commandCount))
-		lines = append(lines, '\n')
+		lines = append(s.appendDescription(lines), '\n')
 	}
 	c.W.Verbatim("txt", string(lines))
 	return nil
+}
+
+func (s *Session) appendDescription(line []byte) []byte {
+	text := func(name, value string) { line = append(append(line, name...), value...) }
+	figure := func(name string, n int) { line = strconv.AppendInt(append(line, name...), int64(n), 10) }
+	age, queued, lastCommand := s.age(), -1, "NULL"
+	idle := age
+	if !s.lastActive.IsZero() {
+		idle = min(idle, max(0, int(s.hub.tx.Now().Sub(s.lastActive)/time.Second)))
+	}
+	if s.transaction != nil {
+		queued = len(s.transaction.queued)
+	}
+	if s.lastCommand != nil {
+		lastCommand = s.lastCommand.Name
+	}
+	figure("id=", int(s.id))
+	text(" addr=", s.remoteAddr)
+	text(" laddr=", s.localAddr)
+	text(" name=", s.name)
+	figure(" age=", age)
+	figure(" idle=", idle)
+	text(" flags=", s.flagLetters())
+	figure(" db=", s.call.dbIndex)
+	figure(" sub=", s.subscriber.Count(pubsub.Channel))
+	figure(" psub=", s.subscriber.Count(pubsub.Pattern))
+	figure(" ssub=", s.subscriber.Count(pubsub.Shard))
+	figure(" multi=", queued)
+	figure(" watch=", s.watch.Len())
+	figure(" omem=", s.out.unsent())
+	text(" cmd=", lastCommand)
+	text(" user=", s.user.Name)
+	figure(" redir=", int(s.redirect()))
+	figure(" resp=", s.protocol())
+	text(" lib-name=", s.libName)
+	text(" lib-ver=", s.libVersion)
+	figure(" tot-cmds=", int(s.commandCount))
+	return line
 }
 
 func (s *Session) age() int { return int(time.Since(s.created) / time.Second) }
@@ -122,11 +130,11 @@ func (s *Session) age() int { return int(time.Since(s.created) / time.Second) }
 func (s *Session) flagLetters() string {
 	var letters []byte
 	for i, set := range []bool{
-		s.monitoring, s.subscribed(), s.transaction != nil, s.waiter != nil,
-		s.tracker != nil, s.tracker != nil && s.tracker.Broadcast, s.unix, s.noTouch,
+		s.monitoring, s.subscribed(), s.transaction != nil, s.waiter != nil || s.paused,
+		s.tracker != nil, s.tracker != nil && s.tracker.Broadcast, s.unix, s.noEvict, s.noTouch,
 	} {
 		if set {
-			letters = append(letters, "OPxbtBUT"[i])
+			letters = append(letters, "OPxbtBUeT"[i])
 		}
 	}
 	return cmp.Or(string(letters), "N")
@@ -190,11 +198,11 @@ func (c *call) killFilters() (filters []clientFilter) {
 			}
 			filters = append(filters, func(s *Session) bool { return s.age() >= age })
 		case "USER":
-			user := c.Next()
-			if _, known := c.hub.users[user]; !known && user != defaultUser {
-				c.Fail(spec.Errorf("ERR No such user '%s'", user))
+			user := c.hub.users.find(c.Next())
+			if user == nil {
+				c.Fail(spec.Errorf("ERR No such user '%s'", c.Last()))
 			}
-			filters = append(filters, func(s *Session) bool { return s.user == user })
+			filters = append(filters, withUser(user))
 		case "TYPE":
 			filters = append(filters, c.typeFilter())
 		case "ADDR":

@@ -3,6 +3,7 @@ package session
 import (
 	"fmt"
 	"net"
+	"slices"
 
 	"github.com/sellby-dev/sellby/server/internal/command"
 	"github.com/sellby-dev/sellby/server/internal/spec"
@@ -10,15 +11,18 @@ import (
 
 func init() {
 	handlers.Bind(map[string]handler{
-		"cluster|info":    inCluster(clusterInfo),
-		"cluster|myid":    inCluster(clusterMyID),
-		"cluster|keyslot": inCluster(clusterKeySlot),
-		"cluster|nodes":   inCluster(clusterNodes),
-		"cluster|slots":   inCluster(clusterSlots),
-		"cluster|shards":  inCluster(clusterShards),
-		"readonly":        inCluster(acknowledge),
-		"readwrite":       inCluster(acknowledge),
-		"asking":          inCluster(acknowledge),
+		"cluster|info":            inCluster(clusterInfo),
+		"cluster|myid":            inCluster(clusterMyID),
+		"cluster|keyslot":         inCluster(clusterKeySlot),
+		"cluster|nodes":           inCluster(clusterNodes),
+		"cluster|slots":           inCluster(clusterSlots),
+		"cluster|shards":          inCluster(clusterShards),
+		"cluster|myshardid":       inCluster(clusterMyID), // the one node is its own shard
+		"cluster|countkeysinslot": inCluster(clusterCountKeys),
+		"cluster|getkeysinslot":   inCluster(clusterGetKeys),
+		"readonly":                inCluster(acknowledge),
+		"readwrite":               inCluster(acknowledge),
+		"asking":                  inCluster(acknowledge),
 	})
 }
 
@@ -37,6 +41,31 @@ func inCluster(handler func(*call) error) func(*call) error {
 func acknowledge(c *call) error    { return c.OK(nil) }
 func clusterMyID(c *call) error    { return c.Bulk(c.hub.runID(), nil) }
 func clusterKeySlot(c *call) error { return c.Count(spec.SlotOf(c.Next()), nil) }
+
+func clusterCountKeys(c *call) error {
+	slot := c.Int()
+	if slot < 0 || slot >= spec.SlotCount {
+		c.Fail(failure("ERR Invalid slot"))
+	}
+	return c.Count(len(c.keysIn(slot)), c.Err())
+}
+
+func clusterGetKeys(c *call) error {
+	slot, count := c.Int(), c.Int()
+	if slot < 0 || slot >= spec.SlotCount || count < 0 {
+		c.Fail(failure("ERR Invalid slot or number of keys"))
+	}
+	if err := c.Done(); err != nil {
+		return err
+	}
+	keys := c.keysIn(slot)
+	return c.Bulks(keys[:min(count, len(keys))], nil)
+}
+
+// keysIn goes through all keys, since an index of slots would cost every write.
+func (c *call) keysIn(slot int) []string {
+	return slices.DeleteFunc(c.DB.Keys("*"), func(key string) bool { return spec.SlotOf(key) != slot })
+}
 
 // endpoint is the address at which this client reaches the only node.
 func (c *call) endpoint() (host string, port int) {

@@ -64,6 +64,9 @@ func configSet(c *call) error {
 		}
 	}
 	c.hub.applySettings(values)
+	if slices.Contains(changed, config.PasswordSetting) {
+		c.hub.guardDefaultUser()
+	}
 	return c.OK(nil)
 }
 
@@ -81,6 +84,8 @@ func (h *Hub) applySettings(values config.Values) {
 	}
 	h.applyLimit(values.Limit)
 	h.settings = values
+	h.timesAll = h.needsAllTimes()
+	h.watchIdleClients()
 	if values.Events != 0 {
 		h.tx.Observe(h)
 	}
@@ -88,6 +93,6 @@ func (h *Hub) applySettings(values config.Values) {
 
 func configResetStat(c *call) error {
 	c.Tx.ResetStats()
-	c.hub.counts = counts{}
+	c.hub.counts = newCounts()
 	return c.OK(nil)
 }

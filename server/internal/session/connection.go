@@ -11,16 +11,16 @@ import (
 
 func init() {
 	handlers.Bind(map[string]handler{
-		"ping":   ping,
-		"echo":   echo,
-		"select": selectDB,
-		"auth":   auth,
-		"hello":  hello,
-		"reset":  reset,
-		"quit":   quit,
-		"wait":   waitForReplicas,
-		"time":   serverTime,
-		"debug":  debugCommand,
+		"ping":    ping,
+		"echo":    echo,
+		"select":  selectDB,
+		"auth":    auth,
+		"hello":   hello,
+		"reset":   reset,
+		"quit":    quit,
+		"wait":    waitForReplicas,
+		"waitaof": waitForFiles,
+		"time":    serverTime,
 	})
 }
 
@@ -76,7 +76,7 @@ func hello(c *call) error {
 	if c.Err() == nil && credentials != nil {
 		c.Fail(c.authenticate(credentials[0], credentials[1]))
 	}
-	if !c.authenticated {
+	if c.needsLogin() {
 		c.Fail(failure("NOAUTH HELLO must be called with the client already authenticated, otherwise the " +
 			"HELLO <proto> AUTH <user> <pass> option can be used to authenticate the client and select the " +
 			"RESP protocol version at the same time"))
@@ -93,7 +93,7 @@ func hello(c *call) error {
 	c.IntEntry("proto", int64(protocol))
 	c.IntEntry("id", c.id)
 	c.TextEntry("mode", c.hub.mode())
-	c.TextEntry("role", c.hub.role("replica"))
+	c.TextEntry("role", c.role("replica"))
 	c.W.Bulk("modules")
 	c.W.Array(0)
 	return nil
@@ -121,7 +121,7 @@ func quit(c *call) error {
 
 // waitForReplicas waits as on a server that has none: until the timeout, if it asks for any.
 func waitForReplicas(c *call) error {
-	if c.hub.replica {
+	if c.onReplica() {
 		return failure("ERR WAIT cannot be used with replica instances. Please also note that since Redis 4.0 " +
 			"if a replica is configured to be writable (which is not the default) writes to replicas are just local and are not propagated.")
 	}
@@ -132,25 +132,34 @@ func waitForReplicas(c *call) error {
 	return c.Block(command.Wait{Deadline: deadline, GiveUp: func(w *resp.Writer) { w.Int(0) }})
 }
 
+// waitForFiles is WAITAOF on a server that has neither an append-only file nor replicas.
+func waitForFiles(c *call) error {
+	local := c.Int()
+	if local != 0 && local != 1 {
+		c.Fail(failure("ERR value is out of range, value must between 0 and 1"))
+	}
+	replicas, deadline := c.IntFrom(0, failure("ERR value is out of range, must be positive")), c.MillisTimeout()
+	none := func(w *resp.Writer) {
+		w.Array(2)
+		w.Int(0)
+		w.Int(0)
+	}
+	switch {
+	case c.Err() != nil:
+		return c.Err()
+	case c.onReplica():
+		return failure("ERR WAITAOF cannot be used with replica instances. Please also note that writes to replicas are just local and are not propagated.")
+	case local == 1:
+		return failure("ERR WAITAOF cannot be used when numlocal is set but appendonly is disabled.")
+	case replicas == 0:
+		none(c.W)
+		return nil
+	}
+	return c.Block(command.Wait{Deadline: deadline, GiveUp: none})
+}
+
 func serverTime(c *call) error {
 	now := c.Tx.Now()
 	c.W.Bulks(strconv.FormatInt(now.Unix(), 10), strconv.Itoa(now.Nanosecond()/1000))
 	return nil
-}
-
-// debugCommand has one subcommand. Unlike other containers, DEBUG is a single command to Redis.
-func debugCommand(c *call) error {
-	switch option := c.Option(); {
-	case option == "HELP" && !c.More():
-		return command.Array(&c.Call, []string{"DEBUG <subcommand> [<arg> [value] [opt] ...]. Subcommands are:", "HELP", "SET-ACTIVE-EXPIRE"}, nil, c.W.Status)
-	case option != "SET-ACTIVE-EXPIRE" || c.Left() != 1:
-		return c.SubcommandError()
-	}
-	on := c.Int()
-	if err := c.Done(); err != nil {
-		return err
-	}
-	c.hub.pausedSweep = on == 0
-	c.Tx.PauseSweep(c.hub.pausedSweep)
-	return c.OK(nil)
 }

@@ -2,6 +2,7 @@ package session
 
 import (
 	"strings"
+	"time"
 
 	"github.com/sellby-dev/sellby/engine"
 	"github.com/sellby-dev/sellby/engine/frontend"
@@ -32,6 +33,9 @@ var handlers = spec.NewHandlers[handler]()
 // dispatch deals with a command from the client. It reports false if the command is to be read again later.
 func (s *Session) dispatch(cmd *spec.Command, words []string) (consumed bool) {
 	h := s.hub
+	if h.pause != nil && h.pause.hold(s, cmd, words) {
+		return false
+	}
 	if h.config.LogCommands && s.delay == nil {
 		h.log.add(s, cmd, words)
 	}
@@ -58,10 +62,14 @@ func (s *Session) perform(cmd *spec.Command, words []string) {
 			s.tracker.caching = false
 		}
 	}
+	if s.mute != nil {
+		s.discardReply()
+	}
 }
 
 // reject answers a command that was not run. That dooms a transaction.
 func (s *Session) reject(cmd *spec.Command, words []string, err error) {
+	s.countRefusal(fromClient, cmd, err)
 	switch {
 	case cmd == nil && (strings.EqualFold(words[0], "post") || strings.EqualFold(words[0], "host:")):
 		// A web page can make a browser send this, with commands as the body.
@@ -79,9 +87,20 @@ func (s *Session) reject(cmd *spec.Command, words []string, err error) {
 	s.call.writeError(err)
 }
 
+// countRefusal notes a command, which is nil if it is unknown, that was not run.
+func (s *Session) countRefusal(from source, cmd *spec.Command, err error) {
+	if cmd != nil {
+		s.hub.statsOf(cmd).Rejected++
+	}
+	if d, denied := err.(denial); denied {
+		s.logDenial(from, d.Denial, s.user.Name)
+	}
+}
+
 // invokeAgain runs a command that was admitted once, and has been kept since.
 func (c *call) invokeAgain(from source, cmd *spec.Command, words []string) {
 	if err := c.admit(from, cmd, words); err != nil {
+		c.countRefusal(from, cmd, err)
 		c.writeError(err)
 	} else {
 		c.invoke(cmd, words)
@@ -92,23 +111,39 @@ func (c *call) invokeAgain(from source, cmd *spec.Command, words []string) {
 func (c *call) invoke(cmd *spec.Command, words []string) {
 	h, firstTry := c.hub, c.waiter == nil
 	c.Start(cmd, words, h.tx.DB(c.dbIndex))
-	h.tx.SetCaller(frontend.Caller{Operation: cmd.Operation, Client: c.id, NoTouch: c.noTouch})
+	h.tx.SetCaller(frontend.Caller{
+		Operation: cmd.Operation, Client: c.id, NoTouch: c.noTouch, KeepsExpired: h.pause != nil && cmd.Is(spec.ReadOnly),
+	})
+	counts := h.statsOf(cmd)
+	timed := firstTry && c.worthTiming(cmd, counts.Calls)
+	var began time.Duration
+	if timed {
+		began = time.Since(h.started)
+	}
 	var err error
 	if run := command.HandlerOf(cmd); run != nil {
 		err = run(&c.Call)
 	} else {
 		err = handlers[cmd.Index](c)
 	}
+	if err == engine.ErrInvalidExpiry {
+		err = spec.Errorf("%s in '%s' command", err, cmd.Name)
+	}
 	switch {
-	case err == engine.ErrInvalidExpiry:
-		c.writeError(spec.Errorf("%s in '%s' command", err, cmd.Name))
 	case err != nil:
+		counts.Failed++
 		c.writeError(err)
 	case c.Wait != nil:
 		h.waiting.block(c)
 	}
 	if firstTry {
 		h.counts.commands++
+		counts.Calls++
+		if timed {
+			took := time.Since(h.started) - began
+			counts.Took(took)
+			c.noteIfSlow(cmd, words, took)
+		}
 		if len(h.monitors) > 0 && !cmd.Is(spec.Admin|spec.SkipMonitor) {
 			c.showMonitors(cmd, words)
 		}
@@ -120,7 +155,7 @@ func (c *call) invoke(cmd *spec.Command, words []string) {
 }
 
 func (c *call) writeError(err error) {
-	c.hub.counts.errors++
+	c.hub.counts.errors.Add(err.Error())
 	c.W.Error(err.Error())
 }
 

@@ -71,6 +71,8 @@ func commandTables() string {
 			since := version.String()
 			if family == "sellby" {
 				since = "not in Redis"
+			} else if family == "sentinel" {
+				since = "only on the Sentinel"
 			} else if version == 0 {
 				since = "≤ 6.2"
 			}

@@ -52,7 +52,7 @@ func faultError(f fault.Fault) failure { return failure(strings.TrimPrefix(f.Err
 // mayMeetFault spares what is refused anyway, and whatever could kill a busy script.
 func (s *Session) mayMeetFault(cmd *spec.Command, words []string) bool {
 	h := s.hub
-	return h.busy == nil && h.version.WellFormed(cmd, words) && !cmd.Is(spec.Faultless) && (s.authenticated || cmd.Is(spec.NoAuth))
+	return h.busy == nil && h.version.WellFormed(cmd, words) && !cmd.Is(spec.Faultless) && (!s.needsLogin() || cmd.Is(spec.NoAuth))
 }
 
 func (s *Session) holdBack(f fault.Fault) {

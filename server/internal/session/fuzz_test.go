@@ -144,7 +144,7 @@ var (
 	// These would set the sweep going on another goroutine.
 	startsTimers = []string{"sellby|resume", "debug"}
 	// These let the replies depend on real time or on the process.
-	unrepeatable = []string{"info", "cluster", "client|info", "client|list", "sellby|fault"}
+	unrepeatable = []string{"info", "cluster", "client|info", "client|list", "sellby|fault", "acl|genpass", "acl|log", "slowlog", "latency"}
 )
 
 // play runs the steps on a new server, checks what holds for any command, and returns all that the clients were sent.

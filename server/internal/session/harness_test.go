@@ -64,7 +64,9 @@ func newHub(t testing.TB, keyspace engine.Config, config Config, poisons bool) *
 	if poisons {
 		frontend.PoisonLoans(e)
 	}
-	h.Hub = NewHub(e, config)
+	var err error
+	h.Hub, err = NewHub(e, config)
+	require.NoError(t, err)
 	t.Cleanup(func() {
 		e.Close()
 		require.NoError(t, e.Check())

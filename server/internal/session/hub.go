@@ -16,11 +16,13 @@ import (
 
 	"github.com/sellby-dev/sellby/engine"
 	"github.com/sellby-dev/sellby/engine/frontend"
+	"github.com/sellby-dev/sellby/server/internal/acl"
 	"github.com/sellby-dev/sellby/server/internal/command"
 	"github.com/sellby-dev/sellby/server/internal/config"
 	"github.com/sellby-dev/sellby/server/internal/fault"
 	"github.com/sellby-dev/sellby/server/internal/pubsub"
 	"github.com/sellby-dev/sellby/server/internal/spec"
+	"github.com/sellby-dev/sellby/server/internal/stats"
 	"github.com/sellby-dev/sellby/server/internal/tracking"
 	"github.com/sellby-dev/sellby/server/internal/usage"
 	"github.com/sellby-dev/sellby/server/resp"
@@ -32,6 +34,9 @@ type Config struct {
 	Settings     config.Values
 	Replica      bool
 	Users        map[string]string
+	UserRules    [][]string
+	SeedFile     string
+	Load         engine.LoadOptions
 	DiscardSaves bool
 	LogCommands  bool
 	Logger       *slog.Logger
@@ -65,9 +70,13 @@ type Hub struct {
 
 	settings config.Values
 	full     bool // memory was over its limit, with nothing to evict, when the running command was admitted
-	users    map[string]string
+	users    users
 	replica  bool
 	master   master
+	// demotedPort, unless 0, is the one port on which the server poses as a replica, for a Sentinel.
+	demotedPort int
+	sentinel    *sentinel // set if the server poses as one
+	pause       *pause
 
 	sessions map[int64]*Session
 	lastID   int64
@@ -88,6 +97,11 @@ type Hub struct {
 	counts   counts
 	resident usage.Resident
 
+	timesAll  bool // not only a sample of the fast commands
+	slowLog   stats.SlowLog
+	spikes    map[string]stats.Spikes // by event
+	idleTimer *time.Timer
+
 	pausedSweep  bool
 	commandCount int    // of its version, once asked for
 	text         []byte // in which a line of MONITOR or the reply of INFO is put together
@@ -96,31 +110,38 @@ type Hub struct {
 var defaultSettings = config.Defaults()
 
 type counts struct {
-	commands, errors   int64
-	accepted, rejected int64 // connections
+	commands           int64
+	byCommand          []*stats.Command // by index, and nil until it is needed
+	errors             stats.Errors
+	denied             [acl.Channel + 1]int64 // by reason
+	accepted, rejected int64                  // connections
+	bytesIn, bytesOut  int64
 }
 
-// NewHub returns a hub on an engine.
-func NewHub(e *engine.Engine, config Config) *Hub {
+func newCounts() counts { return counts{byCommand: make([]*stats.Command, len(spec.All))} }
+
+// NewHub returns a hub on an engine, which must be closed even if there is an error.
+func NewHub(e *engine.Engine, config Config) (_ *Hub, err error) {
 	h := &Hub{
 		engine: e, config: config, tx: frontend.NewTx(e), version: config.Version, started: time.Now(),
-		settings: defaultSettings, users: maps.Clone(config.Users), replica: config.Replica, master: defaultMaster,
+		settings: defaultSettings, counts: newCounts(), replica: config.Replica, master: defaultMaster,
 		sessions: map[int64]*Session{},
 	}
-	h.env = command.Env{Tx: h.tx, Version: config.Version, Cluster: config.Settings.Cluster}
+	h.env = command.Env{Tx: h.tx, Version: config.Version, Cluster: config.Settings.Cluster, MayReadAnyKey: h.mayReadAnyKey}
 	h.locked(func() {
 		h.applySettings(config.Settings)
+		err = h.startUsers()
 		h.saves = saves{path: config.Settings.Persistence.Path(), last: h.tx.Now(), lastReal: h.started}
 		if h.saves.path != "" {
 			h.tx.Observe(h)
 		}
 	})
-	return h
+	return h, err
 }
 
 // Succeed carries on the log of commands and the counts of faults of a hub that is closed,
 // and what that knew of its file. Any other file is loaded.
-func (h *Hub) Succeed(closed *Hub, options engine.LoadOptions) (err error) {
+func (h *Hub) Succeed(closed *Hub) (err error) {
 	sameFile := h.saves.path != "" && h.saves.path == closed.saves.path
 	h.locked(func() {
 		h.log, h.faults = closed.log, closed.faults
@@ -129,12 +150,11 @@ func (h *Hub) Succeed(closed *Hub, options engine.LoadOptions) (err error) {
 		if sameFile {
 			h.saves = closed.saves
 			err = keep(h.libraries(), closed.libraries().All(), false) // or the next save would drop them
+		} else {
+			err = h.loadOwnFile(h.config.Load)
 		}
 	})
-	if sameFile {
-		return err
-	}
-	return h.LoadFile(options)
+	return err
 }
 
 // Interrupt runs no more commands, and stops a script once it is past the busy threshold.
@@ -144,6 +164,7 @@ func (h *Hub) Interrupt() { h.stopping.Store(true) }
 func (h *Hub) Close() {
 	h.locked(func() {
 		h.saves.wait()
+		h.unpause()
 		h.tx.Unobserve(h)
 		h.applySettings(defaultSettings)
 		h.tx.SetLimit(frontend.LimitOf(h.engine.Config()))

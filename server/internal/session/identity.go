@@ -10,7 +10,10 @@ import (
 func (h *Hub) release() string { return h.version.String() + ".0" }
 
 func (h *Hub) mode() string {
-	if h.env.Cluster {
+	switch {
+	case h.sentinel != nil:
+		return "sentinel"
+	case h.env.Cluster:
 		return "cluster"
 	}
 	return "standalone"

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/sellby-dev/sellby/engine/glob"
@@ -11,11 +10,12 @@ import (
 
 func init() {
 	handlers.Bind(map[string]handler{
-		"command":         commandInfo,
-		"command|info":    commandInfo,
-		"command|count":   commandCount,
-		"command|list":    commandList,
-		"command|getkeys": commandGetKeys,
+		"command":                 commandInfo,
+		"command|info":            commandInfo,
+		"command|count":           commandCount,
+		"command|list":            commandList,
+		"command|getkeys":         commandGetKeys,
+		"command|getkeysandflags": commandGetKeysAndFlags,
 	})
 	for _, cmd := range spec.All {
 		if cmd.HasSubcommands() && cmd.Family != "sellby" { // which has a fuller help of its own
@@ -68,7 +68,7 @@ func (c *call) describeCommand(cmd *spec.Command) {
 	c.W.Int(first)
 	c.W.Int(last)
 	c.W.Int(step)
-	c.StatusSet(cmd.Categories().Names())
+	c.StatusSet(cmd.Categories.Names())
 	if !detailed {
 		return
 	}
@@ -135,14 +135,22 @@ func commandList(c *call) error {
 		case "PATTERN":
 			keep = func(cmd *spec.Command) bool { return glob.Match(operand, cmd.Name) }
 		case "ACLCAT":
-			keep = func(cmd *spec.Command) bool { return slices.Contains(cmd.Categories().Names(), "@"+operand) }
+			keep = inCategory(spec.CategoryNamed(operand))
 		case "MODULE":
 			keep = func(*spec.Command) bool { return false }
 		default:
 			c.Fail(errSyntax)
 		}
 	}
-	var names []string
+	return c.Bulks(c.commandNames(keep), c.Done())
+}
+
+func inCategory(category spec.Categories) func(*spec.Command) bool {
+	return func(cmd *spec.Command) bool { return cmd.Categories&category != 0 }
+}
+
+// commandNames lists the commands and subcommands that a filter selects.
+func (c *call) commandNames(keep func(*spec.Command) bool) (names []string) {
 	for _, cmd := range c.Version.Commands() {
 		for _, each := range append([]*spec.Command{cmd}, c.Version.Subcommands(cmd)...) {
 			if keep(each) {
@@ -150,23 +158,45 @@ func commandList(c *call) error {
 			}
 		}
 	}
-	return c.Bulks(names, c.Done())
+	return names
 }
 
-func commandGetKeys(c *call) error {
+// keysOfRest reads a command, and returns its keys and how it uses each.
+func (c *call) keysOfRest() (keys []string, flags []spec.KeyFlags, err error) {
 	words := c.Rest()
 	cmd := c.Version.Find(words)
 	switch {
 	case cmd == nil:
-		return failure("ERR Invalid command specified")
+		return nil, nil, failure("ERR Invalid command specified")
 	case len(cmd.Keys) == 0 || cmd.Keys[0].Flags&spec.NotKey != 0:
-		return failure("ERR The command has no key arguments")
+		return nil, nil, failure("ERR The command has no key arguments")
 	case !cmd.Accepts(len(words)):
-		return failure("ERR Invalid number of arguments specified for command")
+		return nil, nil, failure("ERR Invalid number of arguments specified for command")
 	}
-	keys := cmd.AppendKeys(nil, words)
+	for key, use := range cmd.KeyUses(words) {
+		keys, flags = append(keys, key), append(flags, use)
+	}
 	if len(keys) == 0 && !cmd.Is(spec.NoMandatoryKeys) {
-		return failure("ERR Invalid arguments specified for command")
+		err = failure("ERR Invalid arguments specified for command")
 	}
-	return c.Bulks(keys, nil)
+	return keys, flags, err
+}
+
+func commandGetKeys(c *call) error {
+	keys, _, err := c.keysOfRest()
+	return c.Bulks(keys, err)
+}
+
+func commandGetKeysAndFlags(c *call) error {
+	keys, flags, err := c.keysOfRest()
+	if err != nil {
+		return err
+	}
+	c.W.Array(len(keys))
+	for i, key := range keys {
+		c.W.Array(2)
+		c.W.Bulk(key)
+		c.StatusSet(flags[i].Names())
+	}
+	return nil
 }

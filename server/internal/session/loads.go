@@ -32,8 +32,8 @@ func (h *Hub) Load(in io.Reader, options engine.LoadOptions) (loaded engine.Load
 	return loaded, err
 }
 
-// LoadFile loads the hub's own file, if it has one. That may be missing, but its folder may not.
-func (h *Hub) LoadFile(options engine.LoadOptions) (err error) {
+// loadOwnFile loads the file that the hub saves to, if it has one. That may be missing, but its folder may not.
+func (h *Hub) loadOwnFile(options engine.LoadOptions) error {
 	path := h.saves.path
 	if path == "" {
 		return nil
@@ -45,8 +45,7 @@ func (h *Hub) LoadFile(options engine.LoadOptions) (err error) {
 		h.config.Logger.Info("there is no file to load yet", "file", path)
 		return nil
 	}
-	h.locked(func() { err = h.loadFile(options) })
-	return err
+	return h.loadFile(options)
 }
 
 func (h *Hub) loadFile(options engine.LoadOptions) error {

@@ -6,7 +6,7 @@ import (
 	"net"
 	"time"
 
-	"github.com/sellby-dev/sellby/server/internal/command"
+	"github.com/sellby-dev/sellby/server/internal/acl"
 	"github.com/sellby-dev/sellby/server/internal/spec"
 	"github.com/sellby-dev/sellby/server/resp"
 )
@@ -21,9 +21,9 @@ type Local struct {
 // NewLocal returns a Local on a database. If it subscribes, onMessage gets each message with the engine locked.
 func (h *Hub) NewLocal(db int, onMessage func(resp.Reply)) *Local {
 	l := new(Local)
-	s := &Session{hub: h, peer: localPeer{&l.replies}, created: time.Now(), user: defaultUser, authenticated: true, everAuthenticated: true}
-	s.remoteAddr, s.localAddr = s.peer.RemoteAddr().String(), s.peer.LocalAddr().String()
-	s.call = call{Call: command.Call{Env: &h.env, W: &s.out.Writer, Share: s.share}, Session: s, dbIndex: db}
+	s, user := h.newSession(localPeer{&l.replies}), acl.NewSuperuser(defaultUser)
+	s.user, s.authenticated, s.everAuthenticated = &user, true, true
+	s.call.dbIndex = db
 	s.subscriber.Deliver = func(message []byte) {
 		reply, err := resp.NewReader(bytes.NewReader(message)).Read()
 		if err == nil && onMessage != nil {
@@ -58,7 +58,7 @@ func (l *Local) Do(words ...string) (reply resp.Reply, err error) {
 func (l *Local) run(words []string) {
 	s, h := l.session, l.session.hub
 	cmd := new(spec.Cache).Find(h.version, words)
-	if s.mayRunScript(cmd) {
+	if s.mayLinger(cmd) {
 		// A busy script serves the other clients, which only whoever has the turn may do.
 		threshold := h.settings.BusyMillis
 		h.settings.BusyMillis = 0
@@ -80,7 +80,7 @@ func (l *Local) Close() { l.session.hub.locked(l.session.release) }
 // A localPeer keeps what is written to it.
 type localPeer struct{ written *bytes.Buffer }
 
-func (localPeer) LocalAddr() net.Addr                 { return &net.UnixAddr{Name: "local:0"} }
+func (localPeer) LocalAddr() net.Addr                 { return &net.UnixAddr{Name: "local"} }
 func (p localPeer) RemoteAddr() net.Addr              { return p.LocalAddr() }
 func (localPeer) SetKeepAlive(time.Duration)          {}
 func (p localPeer) TryWrite(data []byte) (int, error) { return p.written.Write(data) }

@@ -3,6 +3,7 @@ package session
 import (
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"slices"
 
 	"github.com/sellby-dev/sellby/engine"
@@ -13,7 +14,7 @@ import (
 )
 
 func init() {
-	handlers.Bind(map[string]handler{"memory|stats": memoryStats})
+	handlers.Bind(map[string]handler{"memory|stats": memoryStats, "memory|purge": memoryPurge})
 	declarations.Bind(map[string]declaration{
 		"eval": declaredInSource, "eval_ro": declaredInSource,
 		"evalsha": declaredInCache, "evalsha_ro": declaredInCache,
@@ -56,9 +57,9 @@ func (s *Session) takesMemory(cmd *spec.Command, words []string) bool {
 }
 
 // makeRoom evicts before a client's command, and notes whether memory is still full.
-// Nothing is evicted from under a busy script, nor on a replica, whose master would do that.
+// Nothing is evicted from under a busy script, nor in a pause, nor on a replica, whose master would do that.
 func (h *Hub) makeRoom() {
-	if h.busy == nil {
+	if h.busy == nil && h.pause == nil {
 		h.full = !h.replica && !h.tx.MakeRoom()
 	}
 }
@@ -76,6 +77,8 @@ func (r *report) memory() {
 	r.bytes("used_memory", m.Used)
 	if resident, ok := r.hub.resident.Bytes(); ok {
 		r.bytes("used_memory_rss", resident)
+		r.text("mem_fragmentation_ratio", fmt.Sprintf("%.2f", float64(resident)/float64(m.Used)))
+		r.figure("mem_fragmentation_bytes", resident-m.Used)
 	}
 	r.bytes("used_memory_peak", m.Peak)
 	r.text("used_memory_peak_perc", fmt.Sprintf("%.2f%%", percent(m.Used, m.Peak)))
@@ -87,6 +90,11 @@ func (r *report) memory() {
 	r.bytes("maxmemory", int64(r.hub.settings.Limit.MaxMemory))
 	r.text("maxmemory_policy", engine.Eviction(r.hub.settings.Limit.Eviction).String())
 	r.text("mem_allocator", runtime.Version())
+	cached, libraries, functions := r.hub.scripts.count()
+	r.total("number_of_cached_scripts", cached)
+	r.total("number_of_functions", functions)
+	r.total("number_of_libraries", libraries)
+	r.zeros("mem_replication_backlog mem_clients_slaves mem_aof_buffer active_defrag_running lazyfree_pending_objects")
 }
 
 // bytes gives a size as a number, and as Redis writes it for people.
@@ -102,6 +110,11 @@ func (r *report) bytes(name string, n int64) {
 }
 
 func percent(part, whole int64) float64 { return 100 * float64(part) / float64(max(whole, 1)) }
+
+func memoryPurge(c *call) error {
+	debug.FreeOSMemory()
+	return c.OK(nil)
+}
 
 func memoryStats(c *call) error {
 	m := c.Tx.Memory()

@@ -63,7 +63,7 @@ func (s *Session) writer() *resp.Writer {
 // back, or so much is unsent that the time to copy must hold the pipeline back.
 func (s *Session) share(text string) bool {
 	const keepingUp = 4 << 20
-	if s.closing || s.out.unsent() > keepingUp {
+	if s.closing || s.mute != nil || s.out.unsent() > keepingUp {
 		return false
 	}
 	s.out.BulkAround(len(text), func() {
@@ -145,6 +145,10 @@ func (s *Session) send() {
 	}
 	before := o.unsent()
 	err := s.write()
+	s.hub.counts.bytesOut += int64(before - o.unsent())
+	if o.unsent() < before {
+		s.idleSeconds = 0
+	}
 	if o.unsent() < before && o.hadEvents {
 		o.events.Read(o.unsent())
 	}

@@ -31,9 +31,15 @@ func (c *call) confirm(kind pubsub.Kind, name string, named bool) {
 	if kind != pubsub.Shard {
 		count = c.subscriber.Total() - count
 	}
-	c.W.Push(3)
-	c.OptionalEntry(c.Cmd.Name, name, named)
-	c.W.Int(count)
+	w := &c.out.Writer // which a client gets even if it wants no replies
+	w.Push(3)
+	w.Bulk(c.Cmd.Name)
+	if named {
+		w.Bulk(name)
+	} else {
+		w.Null()
+	}
+	w.Int(count)
 }
 
 func subscribe(kind pubsub.Kind) func(*call) error {

@@ -23,9 +23,14 @@ type master struct {
 
 var defaultMaster = master{"127.0.0.1", 0}
 
+// onReplica reports whether the server is a replica to this client.
+func (s *Session) onReplica() bool {
+	return s.hub.replica || s.hub.demotedPort != 0 && s.hub.demotedPort == s.port
+}
+
 // role names the server's role. Redis has two words for a replica.
-func (h *Hub) role(replica string) string {
-	if h.replica {
+func (s *Session) role(replica string) string {
+	if s.onReplica() {
 		return replica
 	}
 	return "master"
@@ -42,7 +47,13 @@ func (h *Hub) setReplica(replica bool) {
 }
 
 func role(c *call) error {
-	if !c.hub.replica {
+	if c.hub.sentinel != nil {
+		c.W.Array(2)
+		c.W.Bulk("sentinel")
+		c.W.Bulks(c.hub.sentinel.name)
+		return nil
+	}
+	if !c.onReplica() {
 		c.W.Array(3)
 		c.IntEntry("master", 0)
 		c.W.Array(0)
@@ -51,7 +62,11 @@ func role(c *call) error {
 	c.W.Array(5)
 	c.W.Bulk("slave")
 	c.IntEntry(c.hub.master.host, int64(c.hub.master.port))
-	c.IntEntry("connect", -1)
+	if c.hub.replica {
+		c.IntEntry("connect", -1)
+	} else {
+		c.IntEntry("connected", 0) // to the other port, whose data it has
+	}
 	return nil
 }
 

@@ -1,21 +1,67 @@
 package session
 
-import "github.com/sellby-dev/sellby/server/internal/fault"
+import (
+	"fmt"
+	"os"
 
-// Reset undoes what clients have set for the whole server, and times out those that are blocked.
-// Passwords and the role are left to [Hub.SetPassword] and [Hub.SetReplica].
-func (h *Hub) Reset() {
-	h.locked(func() {
-		for _, s := range h.all() {
-			if s.waiter != nil {
-				h.waiting.release(h.tx, s, nil)
-			}
+	"github.com/sellby-dev/sellby/server/internal/fault"
+	"github.com/sellby-dev/sellby/server/internal/stats"
+)
+
+func init() {
+	handlers.Bind(map[string]handler{"sellby|reset": sellbyReset})
+}
+
+func sellbyReset(c *call) error { return c.OK(replyOf(c.hub.reset())) }
+
+// Reset brings back the state at start, of the engine too. Clients stay connected, and those that are blocked time out.
+func (h *Hub) Reset() (err error) {
+	h.locked(func() { err = h.reset() })
+	return err
+}
+
+func (h *Hub) reset() error {
+	h.unpause()
+	for _, s := range h.all() {
+		if s.waiter != nil {
+			h.waiting.release(h.tx, s, nil)
 		}
-		settings := h.config.Settings
-		settings.Password, settings.Cluster = h.settings.Password, h.settings.Cluster
-		h.applySettings(settings)
-		h.faults, h.log, h.scripts, h.counts = fault.List{}, commandLog{}, scripts{}, counts{}
-		h.master, h.pausedSweep = defaultMaster, false
-		h.tx.PauseSweep(false)
-	})
+	}
+	settings, wasOpen := h.config.Settings, h.open()
+	settings.Cluster = h.settings.Cluster
+	h.applySettings(settings)
+	_ = h.startUsers() // which has worked before
+	h.followUsers(wasOpen)
+	h.faults, h.log, h.scripts, h.counts = fault.List{}, commandLog{}, scripts{}, newCounts()
+	h.slowLog, h.spikes = stats.SlowLog{}, nil
+	h.replica, h.pausedSweep = h.config.Replica, false
+	if h.demotedPort == 0 {
+		h.master = defaultMaster
+	}
+	h.tx.PauseSweep(false)
+	h.saves.wait()
+	h.tx.Reset()
+	return h.loadFirstData()
+}
+
+// Start gives a new hub its data.
+func (h *Hub) Start() (err error) {
+	h.locked(func() { err = h.loadFirstData() })
+	return err
+}
+
+func (h *Hub) loadFirstData() error {
+	path := h.config.SeedFile
+	if path == "" {
+		return h.loadOwnFile(h.config.Load)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if _, err := h.load(file, h.config.Load); err != nil {
+		return fmt.Errorf("cannot load %s: %w", path, err)
+	}
+	return nil
 }

@@ -27,6 +27,16 @@ type scripts struct {
 	run       *scriptRun
 }
 
+func (s scripts) count() (cached, libraries, functions int) {
+	if s.cache != nil {
+		cached = s.cache.Len()
+	}
+	if s.libraries != nil {
+		libraries, functions = s.libraries.Count()
+	}
+	return cached, libraries, functions
+}
+
 func (h *Hub) scriptConfig() script.Config {
 	if h.scripts.run == nil {
 		h.scripts.run = newScriptRun(h)

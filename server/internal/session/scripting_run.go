@@ -40,7 +40,7 @@ func newScriptRun(h *Hub) *scriptRun {
 func (c *call) runProgram(p *script.Program, keys, args []string) error {
 	declaresWrites := !p.Flags.Has(script.NoWrites | script.Undeclared)
 	switch {
-	case c.hub.replica && declaresWrites:
+	case c.onReplica() && declaresWrites:
 		return errReadOnly
 	case c.Cluster && p.Flags.Has(script.NoCluster):
 		return failure("ERR Can not run script on cluster, 'no-cluster' flag is set.")
@@ -57,7 +57,21 @@ func (c *call) runProgram(p *script.Program, keys, args []string) error {
 		r.slot.Holds(c.Cmd, c.Words)
 	}
 	defer r.end()
-	return p.Run(c.W, keys, args)
+	start := len(c.W.Buf)
+	if err := p.Run(c.W, keys, args); err != nil {
+		return err
+	}
+	return takeBackError(c.W, start)
+}
+
+// takeBackError turns a reply that is an error into the command's own, so that it is counted as one.
+func takeBackError(w *resp.Writer, start int) error {
+	if len(w.Buf) <= start || resp.Kind(w.Buf[start]) != resp.Error {
+		return nil
+	}
+	err := failure(w.Buf[start+1 : len(w.Buf)-len("\r\n")])
+	w.Buf = w.Buf[:start]
+	return err
 }
 
 func (r *scriptRun) end() {
@@ -71,15 +85,17 @@ func (r *scriptRun) end() {
 }
 
 // Check implements [script.Host].
-func (r *scriptRun) Check(words []string) (known, wellFormed bool) {
+func (r *scriptRun) Check(words []string) (known, wellFormed, permitted bool) {
 	cmd := r.recent.Find(r.hub.version, words)
-	return spec.Known(cmd, words), r.hub.version.WellFormed(cmd, words)
+	wellFormed = r.hub.version.WellFormed(cmd, words)
+	return spec.Known(cmd, words), wellFormed, wellFormed && r.call.user.Check(cmd, words).Reason == 0
 }
 
 // Call implements [script.Host].
 func (r *scriptRun) Call(words []string, resp3 bool) ([]byte, error) {
 	cmd := r.recent.Find(r.hub.version, words)
 	if err := r.call.admit(fromScript, cmd, words); err != nil {
+		r.call.countRefusal(fromScript, cmd, err)
 		return nil, err
 	}
 	r.written = r.written || cmd.Is(spec.Write)

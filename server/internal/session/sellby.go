@@ -34,6 +34,8 @@ func sellbyHelp(c *call) error {
 		"    Stop the clock.",
 		"RESUME",
 		"    Let the clock run on.",
+		"RESET",
+		"    Bring back the data, the clock and all else as they were at the start.",
 		"WHY <key> [<field>]",
 		"    Tell what last removed a key or a field, or its TTL.",
 		"FAULT [DELAY <duration>] [ERROR <text> | DROP [BEFORE|AFTER]] [COMMAND <name>] [KEY <pattern>] [TIMES <n>]",

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/sellby-dev/sellby/engine/frontend"
+	"github.com/sellby-dev/sellby/server/internal/acl"
 	"github.com/sellby-dev/sellby/server/internal/command"
 	"github.com/sellby-dev/sellby/server/internal/pubsub"
 	"github.com/sellby-dev/sellby/server/internal/spec"
@@ -36,9 +37,10 @@ type Session struct {
 
 	remoteAddr, localAddr string
 	unix                  bool
+	port                  int // on which it came, or 0
 
 	// Its identity, which its scripts have too.
-	user          string
+	user          *acl.User
 	authenticated bool
 	noTouch       bool
 	tracker       *tracker
@@ -46,13 +48,17 @@ type Session struct {
 	everAuthenticated bool
 	pastHandshake     bool
 
-	call call
-	out  output
+	call  call
+	out   output
+	mute  *mute
+	alone bool // its command came in no pipeline
 
 	name, libName, libVersion string
 	lastCommand               *spec.Command
 	lastActive                time.Time // on the engine's clock
 	commandCount              int64
+	idleSeconds               int  // in real time, and counted only under the setting timeout
+	noEvict                   bool // which is only shown, since no client is ever evicted
 
 	transaction *transaction
 	watch       frontend.Watch
@@ -61,6 +67,7 @@ type Session struct {
 
 	waiter       *waiter
 	delay        *delay
+	paused       bool
 	inputWaiting bool // behind the command that has blocked
 
 	closing  bool // it runs no more commands, and is closed once its output is sent
@@ -68,16 +75,24 @@ type Session struct {
 	aborted  bool // its output is discarded too
 }
 
+func (h *Hub) newSession(peer Peer) *Session {
+	s := &Session{hub: h, peer: peer, created: time.Now()}
+	s.remoteAddr, s.localAddr = peer.RemoteAddr().String(), peer.LocalAddr().String()
+	switch local := peer.LocalAddr().(type) {
+	case *net.TCPAddr:
+		s.port = local.Port
+	case *net.UnixAddr:
+		s.remoteAddr, s.localAddr, s.unix = local.Name+":0", local.Name+":0", true
+	}
+	s.call = call{Call: command.Call{Env: &h.env, W: &s.out.Writer, Share: s.share}, Session: s}
+	return s
+}
+
 // Open starts a session for a new connection, in its first turn. One that is refused starts as closing, with the reason as its output.
 func (h *Hub) Open(peer Peer) *Session {
 	h.lock()
 	defer h.unlock()
-	s := &Session{hub: h, peer: peer, created: time.Now()}
-	s.remoteAddr, s.localAddr = peer.RemoteAddr().String(), peer.LocalAddr().String()
-	if local, ok := peer.LocalAddr().(*net.UnixAddr); ok {
-		s.remoteAddr, s.localAddr, s.unix = local.Name+":0", local.Name+":0", true
-	}
-	s.call = call{Call: command.Call{Env: &h.env, W: &s.out.Writer, Share: s.share}, Session: s}
+	s := h.newSession(peer)
 	s.subscriber.Deliver = s.push
 	s.out.events.Stalled = s.dropIfStalled
 	s.logOut()
@@ -110,8 +125,10 @@ func (s *Session) Abort() {
 	s.discardOutput()
 }
 
-// parked reports whether a blocking command or a delay holds the client's commands back.
-func (s *Session) parked() bool { return s.waiter != nil || s.delay != nil && !s.delay.over.Load() }
+// parked reports whether a blocking command, a pause or a delay holds the client's commands back.
+func (s *Session) parked() bool {
+	return s.waiter != nil || s.paused || s.delay != nil && !s.delay.over.Load()
+}
 
 // release takes the session out of everything shared.
 func (s *Session) release() {
@@ -121,6 +138,9 @@ func (s *Session) release() {
 	s.closing, s.released = true, true
 	delete(s.hub.sessions, s.id)
 	s.hub.waiting.remove(s.hub.tx, s)
+	if s.paused {
+		s.hub.pause.forget(s)
+	}
 	if s.delay != nil {
 		s.delay.timer.Stop()
 	}
@@ -132,7 +152,8 @@ func (s *Session) leaveModes() {
 	s.discardTransaction()
 	s.hub.broker.Leave(&s.subscriber)
 	s.stopTracking()
-	s.noTouch = false
+	s.noTouch, s.noEvict = false, false
+	s.setMute(nil)
 	if s.monitoring {
 		s.monitoring = false
 		s.hub.monitors = slices.DeleteFunc(s.hub.monitors, func(m *Session) bool { return m == s })

@@ -36,7 +36,7 @@ func (t *transaction) add(s *Session, cmd *spec.Command, words []string) {
 		t.queued = append(t.queued, request{cmd: cmd, words: cloned(words)})
 		t.flags |= cmd.Flags
 	}
-	s.out.Status("QUEUED")
+	s.call.W.Status("QUEUED")
 }
 
 // has reports whether a transaction, which may be nil, has queued a command with any of the flags.

@@ -2,6 +2,11 @@
 // and versions. It runs none. No other package asks for a command by name, or tests a version.
 package spec
 
+import (
+	"slices"
+	"strings"
+)
+
 // A Row declares a command. All but its own syntax and work follows from it: arity errors,
 // admission, COMMAND, tracking, redaction, the personas and the docs. A test holds the rows to Redis's.
 type Row struct {
@@ -15,6 +20,9 @@ type Row struct {
 	Keys Keys
 	// FindKeys appends the keys whose spec has no fixed start. It must cope with any words.
 	FindKeys func(dst, words []string) []string
+	// KeyFlagsFor tells how its options have it use a key whose spec has VariableFlags.
+	KeyFlagsFor func(words []string) KeyFlags
+	Channels    Channels
 
 	LaterOptions Versions // the options that came after the command itself
 	OldArity     OldArity
@@ -70,7 +78,7 @@ const (
 	Brief          Flags = 1 << (32 + iota) // takes so little time that, like a fast command, it needs no new clock reading after it
 	Unqueued                                // runs at once inside MULTI
 	RunsQueue                               // runs the commands that MULTI has queued
-	RunsScript                              // runs Lua, for any length of time
+	Lingers                                 // runs Lua or sleeps, for any length of time
 	WhenSubscribed                          // is allowed on a RESP2 connection that has subscriptions
 	MayReplicate                            // is refused to a read-only script, though it is no write
 	AnySlot                                 // may name several slots in a cluster
@@ -83,9 +91,11 @@ const (
 	// A subcommand inherits these from its container.
 	Handshake    // is sent by client libraries on a new connection
 	KeepsCaching // does not use up CLIENT CACHING
-	Faultless    // is spared by faults, so that they can always be cleared
+	Faultless    // is spared by faults and pauses, so that they can always be ended
+	OnSentinel   // is known to a Sentinel too
+	OnlySentinel // is known to no other server
 
-	inherited = Handshake | KeepsCaching | Faultless
+	inherited = Handshake | KeepsCaching | Faultless | OnSentinel | OnlySentinel
 )
 
 // Categories is a set of ACL categories.
@@ -101,6 +111,7 @@ const (
 	List
 	Hash
 	String
+	arrayCategory // which has no command here
 	Bitmap
 	HyperLogLog
 	Geo
@@ -117,15 +128,25 @@ const (
 )
 
 var categoryNames = []string{
-	"@keyspace", "@read", "@write", "@set", "@sortedset", "@list", "@hash", "@string", "@bitmap", "@hyperloglog", "@geo",
+	"@keyspace", "@read", "@write", "@set", "@sortedset", "@list", "@hash", "@string", "@array", "@bitmap", "@hyperloglog", "@geo",
 	"@stream", "@pubsub", "@admin", "@fast", "@slow", "@blocking", "@dangerous", "@connection", "@transaction", "@scripting",
 }
 
 // Names returns the categories as COMMAND gives them.
 func (c Categories) Names() []string { return namesOf(c, categoryNames) }
 
-// Categories returns all the ACL categories of a command.
-func (r *Row) Categories() Categories {
+// AllCategories has every category, and so matches every command.
+const AllCategories = Scripting<<1 - 1
+
+// CategoryNamed returns the category with a name such as "read", in any letter case, or 0.
+func CategoryNamed(name string) Categories {
+	if i := slices.Index(categoryNames, "@"+strings.ToLower(name)); i >= 0 {
+		return 1 << i
+	}
+	return 0
+}
+
+func (r *Row) allCategories() Categories {
 	categories := r.ACL
 	for flag, implied := range impliedCategories {
 		if r.Is(flag) {

@@ -34,6 +34,8 @@ func everyArgument(words []string) (secrets []int) {
 	return secrets
 }
 
+func afterSubcommand(words []string) []int { return everyArgument(words)[1:] }
+
 // helloSecrets spares only the protocol, the keywords and the client's name.
 func helloSecrets(words []string) (secrets []int) {
 	for i := 2; i < len(words); i++ {

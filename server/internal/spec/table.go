@@ -9,7 +9,10 @@ import (
 )
 
 var families = map[string][]Row{
+	"acl":         aclCommands,
 	"admin":       adminCommands,
+	"diagnostics": diagnosticCommands,
+	"sentinel":    sentinelCommands,
 	"bitmap":      bitmapCommands,
 	"connection":  connectionCommands,
 	"functions":   functionCommands,
@@ -35,6 +38,8 @@ type Command struct {
 	Index     int    // in All
 	Operation frontend.Operation
 	NameWords int
+	// Categories has those of the row, and those that follow from its flags.
+	Categories Categories
 	// FirstKey is the position of the word that is most likely its first key, or 0.
 	FirstKey int
 	// Container is the command that it is a subcommand of, or else itself.
@@ -49,7 +54,7 @@ var All, topLevel = build()
 func build() (all []*Command, topLevel map[string]*Command) {
 	for family, rows := range families {
 		for _, row := range rows {
-			all = append(all, &Command{Row: row, Family: family, FirstKey: row.Keys.first()})
+			all = append(all, &Command{Row: row, Family: family, FirstKey: row.Keys.first(), Categories: row.allCategories()})
 		}
 	}
 	slices.SortFunc(all, byName) // which puts a container before its subcommands
@@ -78,8 +83,10 @@ func byName(a, b *Command) int { return strings.Compare(a.Name, b.Name) }
 // HasSubcommands reports whether the command is a container.
 func (cmd *Command) HasSubcommands() bool { return cmd.subcommands != nil }
 
-// Commands lists by name the commands that a version has, without subcommands.
-func (v Version) Commands() []*Command { return v.listed(topLevel) }
+// Commands lists by name the commands that a version has, without subcommands and those of a Sentinel.
+func (v Version) Commands() []*Command {
+	return slices.DeleteFunc(v.listed(topLevel), func(cmd *Command) bool { return cmd.Is(OnlySentinel) })
+}
 
 // Subcommands lists by name those of a command that a version has.
 func (v Version) Subcommands(cmd *Command) []*Command { return v.listed(cmd.subcommands) }

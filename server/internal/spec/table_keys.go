@@ -33,6 +33,7 @@ var keyspaceCommands = []Row{
 	{Name: "memory", Arity: -2},
 	{Name: "memory|help", Arity: 2, Flags: anyState},
 	{Name: "memory|stats", Arity: 2, Tips: Tips{varies, toAllShards, mergeSpecial}},
+	{Name: "memory|purge", Arity: 2, Tips: Tips{toAllShards, allSucceed}},
 	{Name: "memory|usage", Arity: -3, Flags: ReadOnly, Keys: Keys{at(2, RO)}},
 	{Name: "dbsize", Arity: 1, Flags: ReadOnly | Fast, ACL: Keyspace, Tips: Tips{toAllShards, sumReplies}},
 	{Name: "flushdb", Arity: -1, Flags: Write, ACL: Keyspace | Dangerous, Tips: Tips{toAllShards, allSucceed}},

@@ -2,19 +2,19 @@ package spec
 
 var scriptingCommands = []Row{
 	{
-		Name: "eval", Arity: -3, Flags: NoScript | Stale | SkipMonitor | NoMandatoryKeys | RunsScript, ACL: Scripting,
+		Name: "eval", Arity: -3, Flags: NoScript | Stale | SkipMonitor | NoMandatoryKeys | Lingers, ACL: Scripting,
 		Keys: Keys{counted(2, 1, RW|Access|Update)},
 	},
 	{
-		Name: "eval_ro", Arity: -3, Since: v7_0, Flags: ReadOnly | NoScript | Stale | SkipMonitor | NoMandatoryKeys | RunsScript | Untracked, ACL: Scripting,
+		Name: "eval_ro", Arity: -3, Since: v7_0, Flags: ReadOnly | NoScript | Stale | SkipMonitor | NoMandatoryKeys | Lingers | Untracked, ACL: Scripting,
 		Keys: Keys{counted(2, 1, RO|Access)},
 	},
 	{
-		Name: "evalsha", Arity: -3, Flags: NoScript | Stale | SkipMonitor | NoMandatoryKeys | RunsScript, ACL: Scripting,
+		Name: "evalsha", Arity: -3, Flags: NoScript | Stale | SkipMonitor | NoMandatoryKeys | Lingers, ACL: Scripting,
 		Keys: Keys{counted(2, 1, RW|Access|Update)}, StandsFor: "eval",
 	},
 	{
-		Name: "evalsha_ro", Arity: -3, Since: v7_0, Flags: ReadOnly | NoScript | Stale | SkipMonitor | NoMandatoryKeys | RunsScript | Untracked, ACL: Scripting,
+		Name: "evalsha_ro", Arity: -3, Since: v7_0, Flags: ReadOnly | NoScript | Stale | SkipMonitor | NoMandatoryKeys | Lingers | Untracked, ACL: Scripting,
 		Keys: Keys{counted(2, 1, RO|Access)}, StandsFor: "eval_ro",
 	},
 	{Name: "script", Arity: -2},
@@ -27,11 +27,11 @@ var scriptingCommands = []Row{
 
 var functionCommands = []Row{
 	{
-		Name: "fcall", Arity: -3, Since: v7_0, Flags: NoScript | Stale | SkipMonitor | NoMandatoryKeys | RunsScript, ACL: Scripting,
+		Name: "fcall", Arity: -3, Since: v7_0, Flags: NoScript | Stale | SkipMonitor | NoMandatoryKeys | Lingers, ACL: Scripting,
 		Keys: Keys{counted(2, 1, RW|Access|Update)},
 	},
 	{
-		Name: "fcall_ro", Arity: -3, Since: v7_0, Flags: ReadOnly | NoScript | Stale | SkipMonitor | NoMandatoryKeys | RunsScript | Untracked, ACL: Scripting,
+		Name: "fcall_ro", Arity: -3, Since: v7_0, Flags: ReadOnly | NoScript | Stale | SkipMonitor | NoMandatoryKeys | Lingers | Untracked, ACL: Scripting,
 		Keys: Keys{counted(2, 1, RO|Access)},
 	},
 	{Name: "function", Arity: -2, Since: v7_0},

@@ -13,7 +13,8 @@ var stringCommands = []Row{
 	{Name: "lcs", Arity: -3, Since: v7_0, Flags: ReadOnly, ACL: String, Keys: Keys{span(1, 2, 1, RO|Access)}},
 	{
 		Name: "set", Arity: -3, Flags: Write | DenyOOM | Brief, ACL: String,
-		Keys: Keys{at(1, RW|Access|Update|VariableFlags)}, LaterOptions: Versions{"IFEQ": v8_4, "IFNE": v8_4, "IFDEQ": v8_4, "IFDNE": v8_4},
+		Keys: Keys{at(1, RW|Access|Update|VariableFlags)}, KeyFlagsFor: setFlags,
+		LaterOptions: Versions{"IFEQ": v8_4, "IFNE": v8_4, "IFDEQ": v8_4, "IFDNE": v8_4},
 	},
 	{Name: "setnx", Arity: 3, Flags: Write | DenyOOM | Fast, ACL: String, Keys: Keys{at(1, OW|Insert)}},
 	{Name: "setex", Arity: 4, Flags: Write | DenyOOM | Brief, ACL: String, Keys: Keys{at(1, OW|Update)}},
@@ -24,7 +25,7 @@ var stringCommands = []Row{
 		Name: "msetex", Arity: -4, Since: v8_4, Flags: Write | DenyOOM, ACL: String,
 		Keys: Keys{counted(1, 2, OW|Update)}, Tips: Tips{toKeysShards, allSucceed},
 	},
-	{Name: "delex", Arity: -2, Since: v8_4, Flags: Write | Fast, ACL: String, Keys: Keys{at(1, RW|Delete|VariableFlags)}},
+	{Name: "delex", Arity: -2, Since: v8_4, Flags: Write | Fast, ACL: String, Keys: Keys{at(1, RW|Delete|VariableFlags)}, KeyFlagsFor: delexFlags},
 	{Name: "append", Arity: 3, Flags: Write | DenyOOM | Fast, ACL: String, Keys: Keys{at(1, RW|Insert)}},
 	{Name: "setrange", Arity: 4, Flags: Write | DenyOOM, ACL: String, Keys: Keys{at(1, RW|Update)}},
 	{Name: "incr", Arity: 2, Flags: Write | DenyOOM | Fast, ACL: String, Keys: Keys{at(1, RW|Access|Update)}},
@@ -44,7 +45,7 @@ var bitmapCommands = []Row{
 		Name: "bitop", Arity: -4, Flags: Write | DenyOOM, ACL: Bitmap,
 		Keys: Keys{at(2, OW|Update), span(3, -1, 1, RO|Access)}, LaterOptions: Versions{"DIFF": v8_2, "DIFF1": v8_2, "ANDOR": v8_2, "ONE": v8_2},
 	},
-	{Name: "bitfield", Arity: -2, Flags: Write | DenyOOM | Brief, ACL: Bitmap, Keys: Keys{at(1, RW|Access|Update|VariableFlags)}},
+	{Name: "bitfield", Arity: -2, Flags: Write | DenyOOM | Brief, ACL: Bitmap, Keys: Keys{at(1, RW|Access|Update|VariableFlags)}, KeyFlagsFor: bitfieldFlags},
 	{Name: "bitfield_ro", Arity: -2, Flags: ReadOnly | Fast, ACL: Bitmap, Keys: Keys{at(1, RO|Access)}},
 }
 
