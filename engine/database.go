@@ -17,7 +17,7 @@ func (db *DB) FlushDB() {
 func (db *DB) FlushAll() {
 	ks := db.lock()
 	defer db.unlock()
-	for _, each := range &db.engine().spaces {
+	for _, each := range db.engine().spaces {
 		each.Flush()
 	}
 	ks.Announce(keyspace.ClassDatabase, "flushall", "")
@@ -27,13 +27,13 @@ func (db *DB) FlushAll() {
 func (db *DB) SwapDB(i, j int) error {
 	ks := db.lock()
 	defer db.unlock()
-	if min(i, j) < 0 || max(i, j) >= Databases {
+	if min(i, j) < 0 || max(i, j) >= db.engine().Databases() {
 		return ErrNoSuchDB
 	}
 	if i == j {
 		return nil
 	}
-	spaces := &db.engine().spaces
+	spaces := db.engine().spaces
 	keyspace.Swap(spaces[i].Space, spaces[j].Space)
 	ks.Announce(keyspace.ClassDatabase, "swapdb", "")
 	return nil

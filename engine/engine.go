@@ -9,8 +9,10 @@ import (
 )
 
 const (
-	// Databases is the number of databases in an engine.
-	Databases = keyspace.Databases
+	// Databases is the number of databases in an engine whose [Config] gives none.
+	Databases = keyspace.DefaultDatabases
+	// MaxDatabases is the most that it can give. Sweeps and eviction visit each one.
+	MaxDatabases = 1024
 	// MaxValueSize is the length of the longest string, in bytes.
 	MaxValueSize = 512 << 20
 )
@@ -34,6 +36,8 @@ type Config struct {
 	MaxMemory int
 	// Eviction is how those keys are chosen.
 	Eviction Eviction
+	// Databases is the number of databases, or 0 for 16.
+	Databases int
 }
 
 // Validate reports a setting that [New] would refuse.
@@ -47,6 +51,8 @@ func (c Config) Validate() error {
 		return fmt.Errorf("a MaxMemory of %d: want a number of bytes, or 0 for no limit", c.MaxMemory)
 	case int(c.Eviction) >= len(evictionNames):
 		return fmt.Errorf("unknown eviction %d: want NoEviction, AllKeysLRU or another of the constants", c.Eviction)
+	case c.Databases < 0 || c.Databases > MaxDatabases:
+		return fmt.Errorf("%d databases: want from 1 to %d, or 0 for %d", c.Databases, MaxDatabases, Databases)
 	case !c.Start.IsZero() && !keyspace.ValidTime(c.Start):
 		return ErrTimeOutOfRange
 	}
@@ -57,8 +63,8 @@ func (c Config) Validate() error {
 type Engine struct {
 	config     Config
 	core       *keyspace.Core
-	handles    [Databases]DB
-	spaces     [Databases]space
+	handles    []DB
+	spaces     []space
 	standstill atomic.Pointer[time.Time] // the time within Atomically
 
 	// The core's lock guards these.
@@ -74,11 +80,11 @@ func New(config Config) *Engine {
 	}
 	core := keyspace.New(keyspace.Config{
 		Sweep: keyspace.Sweep(config.Sweep), Frozen: config.Frozen, FrozenTTLs: config.FrozenTTLs,
-		Start: config.Start, Seed: config.Seed, NewObject: newPackable,
+		Start: config.Start, Seed: config.Seed, Databases: config.Databases, NewObject: newPackable,
 	})
 	core.SetLimit(keyspace.LimitOf(config.MaxMemory, keyspace.Eviction(config.Eviction)))
-	e := &Engine{config: config, core: core}
-	for i := range Databases {
+	e := &Engine{config: config, core: core, handles: make([]DB, core.Databases()), spaces: make([]space, core.Databases())}
+	for i := range e.handles {
 		e.handles[i] = DB(keyspace.NewHandle(e, core, i))
 		e.spaces[i] = space{core.Space(i), &e.scratch}
 	}
@@ -88,7 +94,10 @@ func New(config Config) *Engine {
 // Config returns the settings that the engine was made with.
 func (e *Engine) Config() Config { return e.config }
 
-// DB returns a database. It panics unless 0 <= index < [Databases].
+// Databases returns the number of databases.
+func (e *Engine) Databases() int { return len(e.handles) }
+
+// DB returns a database. It panics unless 0 <= index < [Engine.Databases].
 func (e *Engine) DB(index int) *DB { return &e.handles[index] }
 
 // Close stops the sweep and ends all subscriptions. The data stays usable, with lazy expiry.

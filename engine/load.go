@@ -24,7 +24,7 @@ type LoadOptions struct {
 	// SavedTime sets the clock to when the file was written, in place of Time.
 	SavedTime bool
 	// SkipUnsupported leaves out, and counts, what would be [ErrUnsupported]: arrays,
-	// the data of modules, databases from [Databases] on, and functions if Library is nil.
+	// the data of modules, databases from [Engine.Databases] on, and functions if Library is nil.
 	SkipUnsupported bool
 	// Library is given the code of each library of functions, which an engine does
 	// not keep. It must not call the engine. An error from it ends the loading.
@@ -68,7 +68,7 @@ type loader struct {
 	result  Loaded
 }
 
-func (l *loader) fill(staged *[Databases]keyspace.Space) error {
+func (l *loader) fill(staged []keyspace.Space) error {
 	for {
 		record, err := l.reader.Next()
 		switch {
@@ -77,10 +77,12 @@ func (l *loader) fill(staged *[Databases]keyspace.Space) error {
 		case err != nil:
 		case record.Type == rdb.TypeFunction && l.options.Library != nil:
 			_, err = l.reader.Value(rdb.Visitor{Element: func(e rdb.Element) error { return l.options.Library(strings.Clone(e.Value)) }})
-		case holdable(record.Type) && record.DB < Databases:
+		case holdable(record.Type) && record.DB < len(staged):
 			err = l.loadKey(&staged[record.DB], record)
 		case l.options.SkipUnsupported:
 			l.result.Skipped++
+		case holdable(record.Type):
+			err = l.refuse(record, fmt.Errorf("the database is %d, and with only %d %w", record.DB, len(staged), ErrUnsupported))
 		default:
 			err = l.refuse(record, unsupported(record))
 		}
@@ -104,8 +106,6 @@ func unsupported(record *rdb.Record) error {
 		return fmt.Errorf("there is data of the module %s, and %w", record.Module, ErrUnsupported)
 	case record.Type == rdb.TypeModule:
 		return fmt.Errorf("the type is %s, of a module, and %w", record.Module, ErrUnsupported)
-	case holdable(record.Type):
-		return fmt.Errorf("the database is %d, and with only %d %w", record.DB, Databases, ErrUnsupported)
 	}
 	return fmt.Errorf("the type is %s, and %w", record.Type, ErrUnsupported)
 }

@@ -80,7 +80,7 @@ func (db *DB) Copy(from, to string, toDB int, replace bool) (bool, error) {
 
 func (db *DB) target(index int, from, to string) (*space, error) {
 	switch {
-	case index < 0 || index >= Databases:
+	case index < 0 || index >= db.engine().Databases():
 		return nil, ErrNoSuchDB
 	case index == db.Index() && from == to:
 		return nil, ErrSameObject

@@ -20,18 +20,14 @@ package server
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"log/slog"
-	"maps"
 	"net"
-	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/sellby-dev/sellby/engine"
-	"github.com/sellby-dev/sellby/engine/frontend"
-	"github.com/sellby-dev/sellby/server/internal/config"
 	"github.com/sellby-dev/sellby/server/internal/session"
-	"github.com/sellby-dev/sellby/server/internal/spec"
 )
 
 // Config holds a server's settings. The zero Config is ready to use.
@@ -57,6 +53,9 @@ type Config struct {
 	// Settings gives any others by the names and in the words of CONFIG SET, such as "maxmemory": "64mb".
 	// With "dir" or "dbfilename", [New] replaces the engine's data with that file's, and "save" says when it is written.
 	Settings map[string]string
+	// Process gives the settings that the program around the server acts on, such as "port", "bind" and "logfile".
+	// The server only shows them in CONFIG GET.
+	Process map[string]string
 	// SeedFile names an RDB file to start from that is only read. It cannot go with "dir" or "dbfilename".
 	SeedFile string
 	// Load says how either file is loaded. If it sets the clock, there are no save points by default.
@@ -93,20 +92,12 @@ func New(e *engine.Engine, c Config) (*Server, error) { return start(e, c, (*ses
 
 // start returns a server whose hub has been given its data by fill.
 func start(e *engine.Engine, c Config, fill func(*session.Hub) error) (*Server, error) {
-	version, err := spec.ParseVersion(c.RedisVersion)
+	settings, version, err := c.values(e.Config())
 	if err != nil {
 		return nil, err
 	}
-	settings := config.Defaults()
-	settings.Password, settings.Protected, settings.Cluster = c.Password, !c.Unprotected, c.Cluster
-	settings.Limit = frontend.LimitOf(e.Config())
-	for _, name := range slices.Sorted(maps.Keys(c.Settings)) {
-		if err := settings.SetNamed(name, c.Settings[name], version); err != nil {
-			return nil, err
-		}
-	}
-	if err := c.completePersistence(&settings.Persistence); err != nil {
-		return nil, err
+	if settings.Databases != e.Databases() {
+		return nil, fmt.Errorf("the setting databases is %d, but the engine has %d: make it with Config.ForEngine", settings.Databases, e.Databases())
 	}
 	logger := cmp.Or(c.Logger, slog.Default())
 

@@ -19,7 +19,7 @@ type (
 const (
 	ClassDatabase = keyspace.ClassDatabase
 	ClassExpired  = keyspace.ClassExpired
-	ClassEvicted = keyspace.ClassEvicted
+	ClassEvicted  = keyspace.ClassEvicted
 	ClassMiss     = keyspace.ClassMiss
 )
 

@@ -21,12 +21,12 @@ func coreOf(e *engine.Engine) *keyspace.Core { return (*handle)(e.DB(0)).Core() 
 type Tx struct {
 	core  *keyspace.Core
 	lease *keyspace.Lease
-	dbs   [engine.Databases]DB
+	dbs   []DB
 }
 
 // NewTx returns a Tx that does not yet hold the engine. It can be begun any number of times, by any goroutine.
 func NewTx(e *engine.Engine) *Tx {
-	tx := &Tx{core: coreOf(e), lease: keyspace.NewLease(true)}
+	tx := &Tx{core: coreOf(e), lease: keyspace.NewLease(true), dbs: make([]DB, e.Databases())}
 	for i := range tx.dbs {
 		tx.dbs[i].lender = engine.DB((*handle)(e.DB(i)).Under(tx.lease))
 	}
@@ -58,7 +58,10 @@ func (tx *Tx) held() *keyspace.Core {
 	return tx.core
 }
 
-// DB returns a database. It panics unless 0 <= index < [engine.Databases].
+// Databases is [engine.Engine.Databases].
+func (tx *Tx) Databases() int { return len(tx.dbs) }
+
+// DB returns a database. It panics unless 0 <= index < [Tx.Databases].
 func (tx *Tx) DB(index int) *DB { return &tx.dbs[index] }
 
 // Now returns the time at which calls take place.

@@ -56,7 +56,7 @@ func (s *Server) Engine() *engine.Engine {
 	return s.engine
 }
 
-// DB returns a database. It panics unless 0 <= index < [engine.Databases].
+// DB returns a database. It panics unless 0 <= index < 16, or the setting "databases".
 func (s *Server) DB(index int) DB { return DB{s.engine.DB(index), s} }
 
 // A Fault makes the commands that it matches go wrong. Command, Key and Times choose

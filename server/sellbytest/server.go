@@ -60,18 +60,18 @@ func New(options ...Option) (*Server, error) {
 	for _, apply := range options {
 		apply(&c)
 	}
-	if err := c.engine.Validate(); err != nil {
+	engineConfig, err := c.server.ForEngine(c.engine)
+	if err != nil {
 		return nil, fmt.Errorf("sellbytest: %w", err)
 	}
 	c.server.Load.SavedTime = c.server.SeedFile != "" && c.engine.Start.IsZero()
-	e := engine.New(c.engine)
+	e := engine.New(engineConfig)
 	s := &Server{engine: e, t: noTest{}, options: c, serverTLS: c.ownTLS, bubbled: inBubble()}
 	s.db0 = s.DB(0)
 	if s.bubbled {
 		emptyPools()
 	}
 	frontend.BeforeEachCall(e, s.checkPlace)
-	var err error
 	if c.tls {
 		s.serverTLS, s.clientTLS, err = newTLSConfigs()
 	}

@@ -4,6 +4,7 @@
 package keyspace
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"sync"
 	"sync/atomic"
@@ -13,8 +14,8 @@ import (
 	"github.com/sellby-dev/sellby/engine/internal/table"
 )
 
-// Databases is the number of spaces in a core.
-const Databases = 16
+// DefaultDatabases is the number of spaces in a core whose Config gives none.
+const DefaultDatabases = 16
 
 // Config is what a core is made with. Package engine describes and validates the settings.
 type Config struct {
@@ -23,6 +24,7 @@ type Config struct {
 	FrozenTTLs bool
 	Start      time.Time
 	Seed       uint64
+	Databases  int
 	// NewObject returns an empty object with a tag.
 	NewObject func(tag uint8) Packable
 }
@@ -32,7 +34,7 @@ type Core struct {
 	config Config
 	clock  clock.Clock
 	wall   atomic.Pointer[wallClock] // nil while one clock serves for everything
-	spaces [Databases]*Space
+	spaces []*Space
 
 	// beforeCall and poisons are set before the core is shared.
 	beforeCall func()
@@ -73,16 +75,20 @@ type Core struct {
 // New returns an empty core.
 func New(config Config) *Core {
 	core := &Core{config: config, encodings: DefaultEncodings}
-	spaces := new([Databases]Space)
+	spaces := make([]Space, cmp.Or(config.Databases, DefaultDatabases))
+	core.spaces = make([]*Space, len(spaces))
 	for i := range spaces {
 		spaces[i].init(core, i)
 		core.spaces[i] = &spaces[i]
 	}
-	core.sweeper.init(config)
+	core.sweeper.init(config, len(spaces))
 	core.Reseed(config.Seed)
 	core.startClock()
 	return core
 }
+
+// Databases returns the number of spaces. It needs no lock.
+func (core *Core) Databases() int { return len(core.spaces) }
 
 // Space returns a database. It needs no lock, though the database's methods do.
 func (core *Core) Space(index int) *Space { return core.spaces[index] }

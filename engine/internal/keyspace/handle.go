@@ -12,13 +12,13 @@ type Handle[Owner any] struct {
 	owner Owner
 	core  *Core
 	lease *Lease // nil if each call takes the lock
-	index uint8
+	index uint16
 	quiet bool
 }
 
 // NewHandle returns a handle whose calls take the lock, and whose results are copies.
 func NewHandle[Owner any](owner Owner, core *Core, index int) Handle[Owner] {
-	return Handle[Owner]{owner: owner, core: core, index: uint8(index)}
+	return Handle[Owner]{owner: owner, core: core, index: uint16(index)}
 }
 
 // Owner returns what the handle was made with.

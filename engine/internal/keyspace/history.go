@@ -16,7 +16,7 @@ type record struct {
 	by               origin
 	ttlSetBy         uint32
 	keyLen, fieldLen uint16
-	space            uint8
+	space            uint16
 	cause            Cause
 	eviction         Eviction // under which it was evicted
 	isField          bool
@@ -57,7 +57,7 @@ func (h *history) add(key, field string) *record {
 
 // latest returns the newest record of a key that accept takes. If there is none, it returns
 // the last record that was dropped for lack of room, or nil if none that could matter was.
-func (h *history) latest(space uint8, key string, accept func(r record, field []byte) bool) (_ *record, found bool) {
+func (h *history) latest(space uint16, key string, accept func(r record, field []byte) bool) (_ *record, found bool) {
 	for _, g := range []generation{h.newer, h.older} {
 		end := len(g.names)
 		for i, r := range slices.Backward(g.records) {

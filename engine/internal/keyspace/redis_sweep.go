@@ -9,13 +9,13 @@ import (
 // A redisSweep runs the model of Redis's sweep, for [SweepRedis].
 type redisSweep struct {
 	sweepmodel.Sweep
-	rounds    [Databases]round
+	rounds    []round
 	databases []sweepmodel.Database // the rounds
 	lastTick  Deadline
 }
 
-func newRedisSweep() *redisSweep {
-	r := &redisSweep{Sweep: sweepmodel.Sweep{Settings: sweepmodel.Defaults}}
+func newRedisSweep(databases int) *redisSweep {
+	r := &redisSweep{Sweep: sweepmodel.Sweep{Settings: sweepmodel.Defaults}, rounds: make([]round, databases)}
 	for i := range r.rounds {
 		r.databases = append(r.databases, &r.rounds[i])
 	}

@@ -5,7 +5,7 @@ import "time"
 // Replace gives all databases new contents, and sets the clock to at unless that is zero.
 // fill puts the keys into empty databases, which nobody observes, and in which the time is already at.
 // If it fails, nothing changes.
-func (core *Core) Replace(at time.Time, fill func(staged *[Databases]Space) error) error {
+func (core *Core) Replace(at time.Time, fill func(staged []Space) error) error {
 	if !at.IsZero() && !ValidTime(at) {
 		return ErrTimeOutOfRange
 	}
@@ -28,7 +28,7 @@ func (core *Core) Replace(at time.Time, fill func(staged *[Databases]Space) erro
 	return nil
 }
 
-func (core *Core) stage(at time.Time, fill func(*[Databases]Space) error) (*[Databases]Space, error) {
+func (core *Core) stage(at time.Time, fill func([]Space) error) ([]Space, error) {
 	observers, micros := core.observers, core.wallMicros()
 	defer func() {
 		core.observers = observers
@@ -38,7 +38,7 @@ func (core *Core) stage(at time.Time, fill func(*[Databases]Space) error) (*[Dat
 	if !at.IsZero() {
 		core.setTimeOfCall(at.UnixMicro())
 	}
-	staged := new([Databases]Space)
+	staged := make([]Space, len(core.spaces))
 	for i := range staged {
 		staged[i].init(core, i)
 	}

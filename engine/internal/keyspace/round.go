@@ -23,8 +23,8 @@ const (
 // so the round lists the keys ahead of it from time to time, and no other sweep pays for that order.
 type round struct {
 	ks     *Space
-	id     uint8 // of the contents that the lists are of
-	writes int64 // the sweeper's count, at this tick
+	id     uint16 // of the contents that the lists are of
+	writes int64  // the sweeper's count, at this tick
 
 	cursor   uint64   // the least hash that this lap has not passed
 	listEnd  uint64   // the hash at which ahead ends

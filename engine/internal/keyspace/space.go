@@ -21,7 +21,7 @@ const Never = table.Never
 type Space struct {
 	core  *Core
 	index int
-	id    uint8 // names the contents in the history, and follows them through SwapDB
+	id    uint16 // names the contents in the history, and follows them through SwapDB
 	contents
 	watched map[string][]*Watch
 }
@@ -38,7 +38,7 @@ type contents struct {
 }
 
 func (ks *Space) init(core *Core, index int) {
-	ks.core, ks.index, ks.id = core, index, uint8(index)
+	ks.core, ks.index, ks.id = core, index, uint16(index)
 	ks.items = table.Metered(&core.meter)
 }
 

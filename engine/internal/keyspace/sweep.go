@@ -52,11 +52,11 @@ type sweeper struct {
 	running  bool
 }
 
-func (s *sweeper) init(config Config) {
+func (s *sweeper) init(config Config, databases int) {
 	s.policy, s.rng = policies[config.Sweep], rand.New(rand.NewPCG(config.Seed, 1))
 	s.soonest, s.armedFor = Never, Never
 	if config.Sweep == SweepRedis {
-		s.redis = newRedisSweep()
+		s.redis = newRedisSweep(databases)
 	}
 }
 
@@ -156,9 +156,9 @@ func (core *Core) sweepSlice(began Deadline) (finished bool) {
 	s, start := &core.sweeper, time.Now()
 	var total tally
 	defer func() { core.stats.recordSweep(total, time.Since(start)) }()
-	for range Databases {
+	for range core.spaces {
 		ks := core.spaces[s.space]
-		s.space = (s.space + 1) % Databases
+		s.space = (s.space + 1) % len(core.spaces)
 		if ks.items.Len() > 0 {
 			ks.cursor = ks.items.RandomBlock(s.rng)
 		}

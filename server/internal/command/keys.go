@@ -51,7 +51,7 @@ func typeOf(c *Call) error {
 // Database reads the number of a database.
 func (c *Call) Database() int {
 	index := c.intIn(math.MinInt32, math.MaxInt32)
-	if index < 0 || index >= engine.Databases {
+	if index < 0 || index >= c.Tx.Databases() {
 		c.Fail(engine.ErrNoSuchDB)
 	}
 	return index

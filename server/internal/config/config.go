@@ -30,9 +30,11 @@ type Values struct {
 	Admin       Admin
 	Persistence Persistence
 
-	Port    int
-	Bind    string
-	Cluster bool
+	Port         int
+	Bind         string
+	AddressGiven bool // Port and Bind were
+	Cluster      bool
+	Databases    int
 
 	inert map[string]string // the changed values of the settings that nothing reads; it is replaced, never written
 }
@@ -40,7 +42,7 @@ type Values struct {
 // Defaults returns the values of a Redis that is started with no settings.
 func Defaults() Values {
 	return Values{
-		Protected: true, MaxClients: 10_000, BusyMillis: 5000, KeepAliveSeconds: 300,
+		Protected: true, MaxClients: 10_000, BusyMillis: 5000, KeepAliveSeconds: 300, Databases: engine.Databases,
 		Encodings: frontend.DefaultEncodings(), Limit: frontend.LimitOf(engine.Config{}), Admin: defaultAdmin,
 	}
 }
@@ -49,6 +51,8 @@ func Defaults() Values {
 type Setting struct {
 	Names []string // its own, then any older ones
 	Fixed bool     // once the server has started
+	// OfProcess says that it is for the program around the server to act on.
+	OfProcess bool
 
 	parse parser
 	check func(value string, version spec.Version) error // may be nil
@@ -140,6 +144,11 @@ func only(names, value string, parse parser, reason string) *Setting {
 func fixed(s *Setting) *Setting {
 	s.Fixed = true
 	return s
+}
+
+func ofProcess(s *Setting) *Setting {
+	s.OfProcess = true
+	return fixed(s)
 }
 
 // SetNamed is [Values.Set] for a server that has not started, with an error that names the setting.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sellby-dev/sellby/engine"
 	"github.com/sellby-dev/sellby/server/internal/pubsub"
 	"github.com/sellby-dev/sellby/server/internal/spec"
 )
@@ -34,10 +35,10 @@ var generalSettings = []*Setting{
 	integer("stream-node-max-bytes", memory, func(v *Values) *int { return &v.Encodings.StreamNodeBytes }),
 	integer("hll-sparse-max-bytes", memory, func(v *Values) *int { return &v.Encodings.SparseHyperLogLogBytes }),
 
-	fixed(integer("port", integerIn(0, math.MaxUint16), func(v *Values) *int { return &v.Port })),
-	fixed(text("bind", func(v *Values) *string { return &v.Bind })),
+	ofProcess(integer("port", integerIn(0, math.MaxUint16), func(v *Values) *int { return &v.Port })),
+	ofProcess(text("bind", func(v *Values) *string { return &v.Bind })),
 	fixed(flag("cluster-enabled", func(v *Values) *bool { return &v.Cluster })),
-	fixed(only("databases", "16", anyCount, "has fixed limits")),
+	fixed(integer("databases", integerIn(1, engine.MaxDatabases), func(v *Values) *int { return &v.Databases })),
 
 	// Any other value would promise behaviour that is not there.
 	only("proto-max-bulk-len", "536870912", memory, "has fixed limits"),

@@ -30,8 +30,11 @@ func configGet(c *call) error {
 	}
 	slices.SortStableFunc(found, func(a, b string) int { return strings.Compare(strings.ToLower(a), strings.ToLower(b)) })
 	found = slices.CompactFunc(found, strings.EqualFold)
-	settings, addr := &c.hub.settings, c.hub.addr()
-	settings.Bind, settings.Port = addr.IP.String(), addr.Port // which are known only once the server listens
+	settings := &c.hub.settings
+	if !settings.AddressGiven { // so it is known only once the server listens
+		addr := c.hub.addr()
+		settings.Bind, settings.Port = addr.IP.String(), addr.Port
+	}
 	c.W.Map(len(found))
 	for _, name := range found {
 		c.TextEntry(name, settings.Get(config.Lookup(name)))

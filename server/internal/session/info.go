@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sellby-dev/sellby/engine"
 	"github.com/sellby-dev/sellby/server/internal/acl"
 	"github.com/sellby-dev/sellby/server/internal/pubsub"
 	"github.com/sellby-dev/sellby/server/internal/spec"
@@ -178,7 +177,7 @@ func (r *report) cpu() {
 func (r *report) cluster() { r.yes("cluster_enabled", r.Cluster) }
 
 func (r *report) keyspace() {
-	for i := range engine.Databases {
+	for i := range r.Tx.Databases() {
 		if c := r.Tx.DB(i).Census(); c.Keys > 0 {
 			line := "keys=" + strconv.Itoa(c.Keys) + ",expires=" + strconv.Itoa(c.VolatileKeys) + ",avg_ttl=" + strconv.FormatInt(c.MeanTTLMillis, 10)
 			if r.Version.Has(spec.VolatileHashCount) {
