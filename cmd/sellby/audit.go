@@ -99,8 +99,7 @@ func (o *auditOptions) read(ctx context.Context, files []string) (*audit.Report,
 	if err != nil {
 		return nil, err
 	}
-	everyDatabase := targets[0].Options().DB == 0 && !o.address.flags.Changed("db")
-	return audit.Server(ctx, targets[0], everyDatabase, o.audit)
+	return audit.Server(ctx, targets[0], o.audit)
 }
 
 // A gate is something that --fail-on can name.

@@ -121,6 +121,16 @@ func TestAuditCoversDatabasesAndFieldsAndLeavesNoTrace(t *testing.T) {
 
 	r, _ = audited(t, "--url", srv.addr+"/3")
 	assert.EqualValues(t, 1, r.Keys)
+	r, _ = audited(t, "--url", srv.addr+"/0")
+	assert.EqualValues(t, 2, r.Keys)
+}
+
+func TestAuditOfARedisClusterNeedsNoSelect(t *testing.T) {
+	srv := incidentPeer(t, server.Config{Cluster: true})
+	srv.do(t, "SELLBY FAULT ERROR NOPERM COMMAND info", "SELLBY FAULT ERROR NOPERM COMMAND select")
+	r, err := audited(t, "--url", srv.addr, "--match", "page/*", "--fail-on", "no-expiry")
+	require.NoError(t, err)
+	assert.EqualValues(t, 1200, r.Keys)
 }
 
 func TestAuditSaysWhatItCouldNotSee(t *testing.T) {

@@ -52,13 +52,13 @@ func prepareFile(path string) error {
 }
 
 // write takes a report both as the value to encode in JSON and as a document.
-func (o *outputOptions) write(out io.Writer, value any, d report.Document) (err error) {
+// The files come first, since a reader such as head ends this program by closing the pipe.
+func (o *outputOptions) write(out io.Writer, value any, d report.Document) error {
+	err := errors.Join(o.writePage(d), o.writeCharts(d))
 	if o.json {
-		err = json.NewEncoder(out).Encode(value)
-	} else {
-		err = d.WriteText(out)
+		return errors.Join(err, json.NewEncoder(out).Encode(value))
 	}
-	return errors.Join(err, o.writePage(d), o.writeCharts(d))
+	return errors.Join(err, d.WriteText(out))
 }
 
 func (o *outputOptions) writePage(d report.Document) error {

@@ -35,12 +35,14 @@ func newSweepCommand() *cobra.Command {
 	for _, s := range lab.Scenarios {
 		fmt.Fprintf(&long, "\n  %-8s%s", s.Name, s.Load)
 	}
+	fmt.Fprintf(&long, "\n  %-8swith --from: the audit's largest cliff, which is the default if it has one", lab.CliffScenario)
+	fmt.Fprintf(&long, "\n  %-8swith --from: all the audit's deadlines, compressed into seconds", lab.AuditScenario)
 	cmd := &cobra.Command{
 		Use:   "sweep",
 		Short: "Measure how late keys expire, and what that costs",
 		Long:  long.String(),
 		Example: "  sellby sweep --html sweep.html\n  sellby sweep --scenario mass --keys 1m --sweep sampled --url 127.0.0.1:6379\n" +
-			"  sellby sweep --from audit.json --server redis=redis-server --jitter 0 --jitter 20s --rounds 3",
+			"  sellby sweep --from audit.json --server redis=redis-server --jitter 0 --jitter 60s",
 		Args: onlyFlags("name a server with --url, and a scenario with --scenario"),
 		RunE: func(cmd *cobra.Command, _ []string) error { return o.run(cmd) },
 	}

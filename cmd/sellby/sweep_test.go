@@ -80,7 +80,7 @@ func TestSweepWatchesWithoutTouching(t *testing.T) {
 	page, err := os.ReadFile(filepath.Join(dir, "page.html"))
 	require.NoError(t, err)
 	assert.Contains(t, string(page), string(chart))
-	assert.Contains(t, string(page), "0% after")
+	assert.Contains(t, string(page), "had reclaimed only 0% by")
 }
 
 func TestSweepOnAServerThatExposesLittle(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -30,13 +31,13 @@ func (o *sweepOptions) planLoad(p *lab.Plan, flags *pflag.FlagSet) (err error) {
 	if len(p.Jitters) == 0 {
 		p.Jitters = []time.Duration{0}
 	}
-	if p.Scenarios, err = parseEach(o.scenarios, lab.FindScenario); err != nil {
-		return err
+	if o.from == "" {
+		p.Scenarios, err = parseEach(o.scenarios, lab.FindScenario)
+	} else if err = o.planFromAudit(p, flags); err != nil {
+		err = fmt.Errorf("--from %s: %w", o.from, err)
 	}
-	if o.from != "" {
-		if err := o.planFromAudit(p, flags); err != nil {
-			return fmt.Errorf("--from %s: %w", o.from, err)
-		}
+	if err != nil {
+		return err
 	}
 	shapesChurn := flags.Changed("ttl") || flags.Changed("rate")
 	if len(p.Scenarios) == 0 {
@@ -77,16 +78,32 @@ func (o *sweepOptions) planFromAudit(p *lab.Plan, flags *pflag.FlagSet) error {
 	if err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &audited); err != nil {
 		return fmt.Errorf("want the output of sellby audit --json, in UTF-8: %w", err)
 	}
-	scenario, keys, valueBytes, err := lab.FromAudit(audited)
+	load, err := o.auditedLoad(audited)
 	if err != nil {
 		return err
 	}
-	p.Scenarios = append(p.Scenarios, scenario)
+	p.Scenarios = []lab.Scenario{load.Scenario}
 	if !flags.Changed("value-size") {
-		p.ValueBytes = valueBytes
+		p.ValueBytes = load.ValueBytes
 	}
 	if !flags.Changed("keys") {
-		p.Items = max(lab.MinItems, min(keys, mostKeysFromAudit, mostBytesFromAudit/max(1, p.ValueBytes)))
+		p.Items = max(lab.MinItems, min(load.Keys, mostKeysFromAudit, mostBytesFromAudit/max(1, p.ValueBytes)))
 	}
 	return nil
+}
+
+// auditedLoad prefers the cliff, which the steady expiry of hours would bury if it were compressed into seconds.
+func (o *sweepOptions) auditedLoad(audited audit.Report) (lab.AuditedLoad, error) {
+	switch strings.ToLower(strings.Join(o.scenarios, ",")) {
+	case lab.CliffScenario:
+		return lab.LargestCliff(audited)
+	case lab.AuditScenario:
+		return lab.AllDeadlines(audited)
+	case "":
+		if load, err := lab.LargestCliff(audited); err == nil {
+			return load, nil
+		}
+		return lab.AllDeadlines(audited)
+	}
+	return lab.AuditedLoad{}, fmt.Errorf("it takes one scenario, %s or %s", lab.CliffScenario, lab.AuditScenario)
 }

@@ -75,6 +75,31 @@ func TestPatterns(t *testing.T) {
 	}
 }
 
+func TestRandomPartsWithSeparatorsStayInOneGroup(t *testing.T) {
+	const keys = 3000
+	random := rand.NewChaCha8([32]byte{})
+	bytes := func(n int) []byte {
+		b := make([]byte, n)
+		_, _ = random.Read(b)
+		return b
+	}
+	c, url := testCensus(), base64.RawURLEncoding.EncodeToString
+	for i := range keys {
+		c.add(&Key{Name: "token:" + base64.StdEncoding.EncodeToString(bytes(32))})
+		c.add(&Key{Name: "binary:" + string(bytes(16))})
+		c.add(&Key{Name: "jwt:" + url(bytes(20)) + "." + url(bytes(60)) + "." + url(bytes(32))})
+		c.add(&Key{Name: fmt.Sprintf("user%dAvatar", 10+i)})
+	}
+	got := map[string]int64{}
+	for _, g := range c.finish().Groups {
+		got[g.Pattern] = g.Keys
+	}
+	for _, pattern := range []string{"token:*=", "binary:*", "jwt:*", "user*"} {
+		assert.Greater(t, got[pattern], int64(keys*9/10), pattern)
+	}
+	assert.Less(t, len(got), 40)
+}
+
 func TestAnyNamesGiveFewGroupsThatCountEveryKey(t *testing.T) {
 	const keys, alphabet = 50_000, "ghijklmnop::/-.1\x00\xff"
 	c, rng := testCensus(), rand.New(rand.NewPCG(3, 4))

@@ -140,8 +140,8 @@ func (r *Report) deadKeys() (found []Finding) {
 	}
 	share := r.share(worst.DeadKeys(), 0)
 	if share >= notableDeadShare && worst.DeadKeys() >= minCliff && stay.At-worst.At >= notableStay.Milliseconds() {
-		text := fmt.Sprintf("At %s Redis will still hold about %s that have expired (%s), and %s later over half as many.",
-			format.Moment(worst.At, r.At), format.Counted(worst.DeadKeys(), "key"), format.Size(float64(worst.HeldBytes-worst.LiveBytes)), format.Span(stay.At-worst.At))
+		text := fmt.Sprintf("At %s Redis will still hold about %s keys that have expired (%s), and over half of that %s later.",
+			format.Moment(worst.At, r.At), format.Roughly(worst.DeadKeys()), format.Size(float64(worst.HeldBytes-worst.LiveBytes)), format.Span(stay.At-worst.At))
 		found = append(found, Finding{"sweep_lag", text, deadKeysGravity * share})
 	}
 	return found

@@ -18,6 +18,7 @@ const (
 	rareSiblings  = 10     // ...if so many others beside it are as rare
 	uuidBytes     = 36
 	minRandomPart = 8
+	minTokenBytes = 24 // a rare word so long is a token, even with no digits
 )
 
 // A part is a word of a key's name, or what stands for it, with the separator that follows.
@@ -74,6 +75,9 @@ func constantOf(word string) (constant string, varies bool) {
 	case endsInNumber:
 		return word[:firstDigit], true
 	case len(word) >= minRandomPart && digits > 1:
+		if strings.Trim(word[firstDigit:firstDigit+digits], "0123456789") == "" { // one number, as in user123avatar
+			return word[:firstDigit], true
+		}
 		return "", true
 	}
 	return word, false
@@ -195,7 +199,10 @@ func (b *branch) likelyToVary(inToken bool) []part {
 	if len(rare) >= rareSiblings || inToken {
 		return rare
 	}
-	return slices.DeleteFunc(rare, func(p part) bool { return !p.mayJoin() || b.children[p.wild()] == nil })
+	return slices.DeleteFunc(rare, func(p part) bool {
+		likeToken := p.mayJoin() || len(p.word) >= minTokenBytes
+		return !likeToken || b.children[p.wild()] == nil
+	})
 }
 
 var wildcardRun = regexp.MustCompile(`(^|[^\\])\*([-_.+]*\*|[-_]+$)+`)
@@ -215,5 +222,7 @@ func (t *patternTree) patterns() map[string]*tally {
 		}
 	}
 	walk(&t.root, "", false)
+	rejoinTokens(found)
+	foldStrays(found)
 	return found
 }

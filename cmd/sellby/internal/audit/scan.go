@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/sellby-dev/sellby/cmd/sellby/internal/wire"
@@ -30,6 +31,7 @@ func (n *node) scan(ctx context.Context) error {
 	if n.Rate > 0 {
 		count = min(count, max(1, n.Rate/10))
 	}
+	defer n.countKeys()
 	var names []string
 	for cursor := "0"; cursor != "" || len(names) > 0; {
 		var next *wire.Exchange
@@ -81,7 +83,7 @@ func (q *question) ask(name, timeCommand string) {
 	q.size.Words = append(q.size.Words[:0], "MEMORY", "USAGE", name)
 }
 
-// readKeys adds keys to the census. A further command, unless nil, goes in the same round trip.
+// readKeys asks about a batch of keys. A further command, unless nil, goes in the same round trip.
 func (n *node) readKeys(ctx context.Context, names []string, further *wire.Exchange) error {
 	timeCommand := "PTTL"
 	if n.hasExpireTime {
@@ -101,7 +103,11 @@ func (n *node) readKeys(ctx context.Context, names []string, further *wire.Excha
 	if further != nil {
 		pipeline = append(pipeline, further)
 	}
-	if err := n.conn.Ask(ctx, pipeline...); err != nil {
+	var counting sync.WaitGroup
+	counting.Go(n.countKeys) // those of the last batch, while the server works on this one
+	err := n.conn.Ask(ctx, pipeline...)
+	counting.Wait()
+	if err != nil {
 		return err
 	}
 	var hashes []*Key
@@ -116,10 +122,17 @@ func (n *node) readKeys(ctx context.Context, names []string, further *wire.Excha
 		case k.Type == "hash" && n.readsFields():
 			hashes = append(hashes, k)
 		default:
-			n.add(k)
+			n.uncounted = append(n.uncounted, k)
 		}
 	}
 	return n.readHashes(ctx, hashes)
+}
+
+func (n *node) countKeys() {
+	for _, k := range n.uncounted {
+		n.add(k)
+	}
+	n.uncounted = n.uncounted[:0]
 }
 
 // keyFrom returns nil for a key that has gone meanwhile.

@@ -31,9 +31,9 @@ type survey struct {
 	unreadable     int64
 }
 
-// Server audits every database, or only the target's. If it fails after it has begun
+// Server audits every database, or only one that the target names. If it fails after it has begun
 // to read keys, it returns a partial report beside the error, and else none.
-func Server(ctx context.Context, t target.Target, everyDatabase bool, o Options) (*Report, error) {
+func Server(ctx context.Context, t target.Target, o Options) (*Report, error) {
 	cluster := wire.NewCluster(t)
 	defer cluster.Close()
 	explain := func(err error) error {
@@ -50,7 +50,7 @@ func Server(ctx context.Context, t target.Target, everyDatabase bool, o Options)
 	}
 	for _, m := range masters {
 		n := &node{survey: s, conn: m, selected: t.Options().DB, index: len(s.nodes)}
-		if err = n.read(ctx, everyDatabase); err != nil {
+		if err = n.read(ctx, !t.NamesDatabase()); err != nil {
 			err = explain(err)
 			break
 		}
@@ -76,15 +76,16 @@ type node struct {
 	info      wire.Info
 	ahead     time.Duration // of our clock
 	questions []*question   // kept from batch to batch
+	uncounted []*Key        // read, and not yet in the census
 
-	hasExpireTime, hasSizes, hasFieldTTLs, leavesIdleTimes bool
+	hasExpireTime, hasSizes, hasFieldTTLs, hasOneDatabase, leavesIdleTimes bool
 }
 
 func (n *node) read(ctx context.Context, everyDatabase bool) error {
 	if err := n.examine(ctx); err != nil {
 		return err
 	}
-	if !everyDatabase {
+	if !everyDatabase || n.hasOneDatabase {
 		n.total += n.keyspaceFigure(n.selected, "keys")
 		return n.scan(ctx)
 	}
@@ -113,7 +114,7 @@ func (n *node) read(ctx context.Context, everyDatabase bool) error {
 
 func (n *node) noteUnselected(refusal error) {
 	if n.listsDatabases() || strings.HasPrefix(refusal.Error(), "NOPERM") { // else there are no more
-		n.couldNotSee(fmt.Sprintf("The databases after %d, since SELECT is refused.", n.selected))
+		n.couldNotSee(fmt.Sprintf("The databases after %d, since SELECT is refused. If there are none in use, say so with -n 0.", n.selected))
 		n.report.Incomplete = true
 	}
 }
@@ -156,6 +157,7 @@ func (n *node) examine(ctx context.Context) error {
 	const probe = "sellby:audit"
 	var (
 		clock      = wire.Command("TIME")
+		hello      = wire.Command("HELLO", "2")
 		info       = wire.Command("INFO")
 		hz         = wire.Command("CONFIG", "GET", "hz")
 		effort     = wire.Command("CONFIG", "GET", "active-expire-effort")
@@ -167,12 +169,14 @@ func (n *node) examine(ctx context.Context) error {
 	if err := n.conn.Ask(ctx, clock); err != nil {
 		return err
 	}
-	if err := n.conn.Ask(ctx, info, hz, effort, noTouch, expireTime, size, fieldTime); err != nil {
+	if err := n.conn.Ask(ctx, hello, info, hz, effort, noTouch, expireTime, size, fieldTime); err != nil {
 		return err
 	}
 	n.info = wire.ParseInfo(info.Reply.Text)
 	n.hasExpireTime, n.hasSizes, n.leavesIdleTimes = available(expireTime), available(size), noTouch.Err == nil
 	n.hasFieldTTLs = fieldTime.Err == nil || !strings.HasPrefix(fieldTime.Err.Error(), "ERR unknown")
+	software, version := wire.Entry(hello.Reply, "server"), wire.Entry(hello.Reply, "version")
+	n.hasOneDatabase = software == "redis" && wire.Entry(hello.Reply, "mode") == "cluster" // Valkey's can have more
 	if !n.hasSizes {
 		n.couldNotSee("Sizes, since MEMORY USAGE is refused.")
 	}
@@ -183,7 +187,7 @@ func (n *node) examine(ctx context.Context) error {
 	}
 	n.noteSettings(cmp.Or(n.info["hz"], wire.Entry(hz.Reply, "hz")), wire.Entry(effort.Reply, "active-expire-effort"))
 	n.report.At = cmp.Or(n.report.At, clock.At.Add(n.ahead).UnixMilli())
-	n.report.Software = cmp.Or(n.report.Software, target.Printable(n.info.Software()))
+	n.report.Software = cmp.Or(n.report.Software, target.Printable(cmp.Or(n.info.Software(), strings.TrimSpace(software+" "+version))))
 	return nil
 }
 

@@ -15,6 +15,9 @@ const NotAvailable = "n/a"
 // Count writes a whole number with its thousands apart.
 func Count(n int64) string { return humanize.Comma(n) }
 
+// Roughly writes a count that is an estimate.
+func Roughly(n int64) string { return Count(int64(threeDigits(float64(n)))) }
+
 // Counted writes a count of something, such as "1 key" or "2,000 keys".
 func Counted(n int64, noun string) string {
 	if n != 1 {
@@ -71,6 +74,10 @@ func scaled(n, step float64, units ...string) string {
 	for len(units) > 1 && math.Round(n) >= step {
 		n, units = n/step, units[1:]
 	}
-	n, _ = strconv.ParseFloat(strconv.FormatFloat(n, 'g', 3, 64), 64)
-	return strconv.FormatFloat(n, 'f', -1, 64) + units[0]
+	return strconv.FormatFloat(threeDigits(n), 'f', -1, 64) + units[0]
+}
+
+func threeDigits(n float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(n, 'g', 3, 64), 64)
+	return rounded
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/sellby-dev/sellby/cmd/sellby/internal/format"
 )
 
-// A Measure is a figure by which runs are compared. Less is better.
+// A Measure is a figure by which runs are compared.
 type Measure struct {
 	Name  string // in a result's ranges
 	Title string
@@ -18,6 +18,8 @@ type Measure struct {
 	resolution Figure
 	// perPoll is the most that answering one of the lab's polls is taken to add.
 	perPoll Figure
+	// ofShortfall is set for the measure that tells runs apart which gave up. Of it more is better, and of the others less.
+	ofShortfall bool
 	// awaited is set for a time that a run may give up on.
 	awaited bool
 	// manyDeadlines is set for a measure that says nothing new where all is due at once.
@@ -26,6 +28,7 @@ type Measure struct {
 
 // Measures lists those that a report shows.
 var Measures = []Measure{
+	{Name: "reclaimed_percent", Title: "share reclaimed", Show: format.Percent, of: Result.percentReclaimed, ofShortfall: true, resolution: 1},
 	{Name: "wait_max_ms", Title: "longest client wait", Show: format.Millis, of: func(r Result) Figure { return r.Wait.Max }, resolution: 2},
 	{Name: "wait_p99_ms", Title: "client wait p99", Show: format.Millis, of: func(r Result) Figure { return r.Wait.P99 }},
 	{Name: "reclaim_p50_ms", Title: "time to reclaim 50%", Show: format.Millis, of: func(r Result) Figure { return r.Reclaim.P50 }, awaited: true},
@@ -40,6 +43,9 @@ var Measures = []Measure{
 // Matters reports whether the measure tells anything of a scenario's results.
 func (m Measure) Matters(results []Result) bool {
 	return slices.ContainsFunc(results, func(r Result) bool {
+		if m.ofShortfall {
+			return r.Status == TimedOut
+		}
 		return (r.HasManyDeadlines() || !m.manyDeadlines) && (m.of(r).Known() || m.gaveUp(r))
 	})
 }

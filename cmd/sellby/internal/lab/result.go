@@ -91,9 +91,9 @@ func (r Result) Name() string {
 // HasManyDeadlines reports whether things fell due over time, and not at one moment.
 func (r Result) HasManyDeadlines() bool { return r.shaped || r.Jitter > 0 }
 
-// ShareReclaimed writes how much of what was due is gone. It is rounded down, so that a part never reads as all.
-func (r Result) ShareReclaimed() string {
-	return format.Percent(float64(1000*int64(r.Reclaimed)/int64(r.Due)) / 10)
+// percentReclaimed is rounded down, so that a part never reads as all.
+func (r Result) percentReclaimed() Figure {
+	return Figure(math.Floor(1000*float64(r.Reclaimed)/float64(r.Due)) / 10)
 }
 
 // A Spread holds percentiles.

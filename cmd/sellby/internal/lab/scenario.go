@@ -46,7 +46,7 @@ func FindScenario(name string) (Scenario, error) {
 		}
 		names = append(names, s.Name)
 	}
-	return Scenario{}, fmt.Errorf("unknown scenario %q: want one of %s", name, strings.Join(names, ", "))
+	return Scenario{}, fmt.Errorf("unknown scenario %q: want one of %s, or with --from %s or %s", name, strings.Join(names, ", "), CliffScenario, AuditScenario)
 }
 
 func (s Scenario) String() string { return s.Name }

@@ -35,9 +35,9 @@ func (r Report) verdict() (sentences []string) {
 }
 
 func describe(r Result) string {
-	outcome := fmt.Sprintf("has reclaimed all %s after the last deadline", format.Millis(float64(r.Reclaim.Max)))
+	outcome := fmt.Sprintf("had reclaimed everything by %s after the last deadline", format.Millis(float64(r.Reclaim.Max)))
 	if r.Status == TimedOut {
-		outcome = fmt.Sprintf("has reclaimed only %s, %s after the last deadline", r.ShareReclaimed(), format.Millis(float64(r.Watched)))
+		outcome = fmt.Sprintf("had reclaimed only %s by %s after the last deadline", format.Percent(float64(r.percentReclaimed())), format.Millis(float64(r.Watched)))
 	}
 	return fmt.Sprintf("%s: %s %s, and kept a client waiting for up to %s.", r.Scenario, r.Name(), outcome, format.Millis(float64(r.Wait.Max)))
 }
@@ -49,6 +49,9 @@ func compare(r, first Result) string {
 			continue
 		}
 		ours, theirs := m.span(r), m.span(first)
+		if m.ofShortfall {
+			ours, theirs = theirs, ours
+		}
 		figures := fmt.Sprintf("%s (%s against %s)", m.Title, m.Describe(r), m.Describe(first))
 		switch {
 		case ours.Max+m.margin(r, first) < theirs.Min:
@@ -68,11 +71,7 @@ func compare(r, first Result) string {
 	add("better on", better)
 	add("worse on", worse)
 	add("within the noise on", alike)
-	sentence := fmt.Sprintf("%s: %s is %s.", r.Scenario, r.Name(), strings.Join(clauses, "; "))
-	if r.Status == TimedOut {
-		sentence += " It reclaimed only " + r.ShareReclaimed() + "."
-	}
-	return sentence
+	return fmt.Sprintf("%s: %s is %s.", r.Scenario, r.Name(), strings.Join(clauses, "; "))
 }
 
 // margin returns by how much a result must beat another, which may have been watched for longer.

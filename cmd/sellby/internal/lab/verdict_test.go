@@ -19,10 +19,16 @@ func TestTheVerdictTellsADifferenceFromNoise(t *testing.T) {
 	r := Report{Rounds: 3, Results: []Result{rounds("a", 25, 921, 621, 700), rounds("b", 3, 900, 1100, 1000), rounds("c", 26, 2000, 1900, 1950)}}
 	assert.Equal(t, Range{621, 921}, r.Results[0].Ranges["reclaim_p99_ms"])
 	assert.Equal(t, []string{
-		"mass: a has reclaimed all 700 ms after the last deadline, and kept a client waiting for up to 25 ms.",
+		"mass: a had reclaimed everything by 700 ms after the last deadline, and kept a client waiting for up to 25 ms.",
 		"mass: b is better on longest client wait (3 ms against 25 ms); within the noise on time to reclaim 99%, CPU.",
 		"mass: c is worse on time to reclaim 99% (1.95 s against 700 ms); within the noise on longest client wait, CPU.",
 	}, r.verdict())
+}
+
+func TestRunsThatGaveUpAreComparedByHowFarTheyGot(t *testing.T) {
+	slow, fast := Result{Status: TimedOut, Due: 1000, Reclaimed: 6}, Result{Status: TimedOut, Due: 1000, Reclaimed: 85}
+	assert.Contains(t, compare(fast, slow), "better on share reclaimed (8.5% against 0.6%)")
+	assert.Contains(t, compare(slow, fast), "worse on share reclaimed")
 }
 
 func TestARoundThatGaveUpCountsAsTheSlowest(t *testing.T) {

@@ -61,6 +61,9 @@ func (p *page) sentences(tag string, texts []string) {
 	}
 }
 
+// beforeUnit finds the spaces at which a narrow cell must not break.
+var beforeUnit = regexp.MustCompile(`(\d) `)
+
 func (p *page) table(s section) {
 	if len(s.table) == 0 {
 		return
@@ -69,7 +72,9 @@ func (p *page) table(s section) {
 	for _, row := range s.table {
 		p.WriteString("<tr>")
 		p.elements("th", row[:s.textColumns]...)
-		p.elements("td", row[s.textColumns:]...)
+		for _, figures := range row[s.textColumns:] {
+			p.elements("td", beforeUnit.ReplaceAllString(figures, "$1\u00a0"))
+		}
 	}
 	p.WriteString("</table></div>\n")
 }

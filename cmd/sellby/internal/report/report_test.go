@@ -28,7 +28,7 @@ func TestText(t *testing.T) {
 	var out strings.Builder
 	require.NoError(t, example().WriteText(&out))
 	for _, row := range []string{
-		`^<script> is slow.`, `reclaimed +all +99.9% after 8 s`, `time to reclaim 50% +0 ms +1.7 s`, `time to reclaim 99% +61.3 ms +> 8 s`,
+		`^<script> is slow.`, `reclaimed +100% +99.9%`, `time to reclaim 50% +0 ms +1.7 s`, `time to reclaim 99% +61.3 ms +> 8 s`,
 		`CPU per reclaimed item +64 ns +n/a`, `longest client wait +500 µs \(400 µs to 2 ms\) +27 ms`,
 		`used, resident: loaded +80 MB, 97.4 MB +n/a, n/a`, `<script>: Redis 8.8.0, hz 100, effort n/a, redis://cache:1`,
 	} {

@@ -63,7 +63,6 @@ func (c comparison) section() section {
 		s.table = append(s.table, row)
 	}
 	addRow("", lab.Result.Name)
-	addRow("reclaimed", progress)
 	for _, m := range lab.Measures {
 		if m.Matters(c) {
 			addRow(m.Title, func(r lab.Result) string { return figureWithRange(m, r) })
@@ -97,17 +96,6 @@ func figureWithRange(m lab.Measure, r lab.Result) string {
 		text += " (" + m.Show(float64(span.Min)) + " to " + m.Show(float64(span.Max)) + ")"
 	}
 	return text
-}
-
-func progress(r lab.Result) string {
-	switch r.Status {
-	case lab.Complete:
-		return "all"
-	case lab.TimedOut:
-		return r.ShareReclaimed() + " after " + millis(r.Watched)
-	default:
-		return format.NotAvailable
-	}
 }
 
 // plots shows what the table cannot: the course of the sweep, and the stalls side by side.

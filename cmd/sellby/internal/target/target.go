@@ -23,7 +23,10 @@ import (
 const Forms = "host:port, redis://[user:password@]host:port[/db], rediss://..., valkey://... or unix:///path"
 
 // A Target is a server, and how to log in to it.
-type Target struct{ options redis.Options }
+type Target struct {
+	options       redis.Options
+	namesDatabase bool
+}
 
 // Settings are what flags add to an address. Each that is set overrides it.
 type Settings struct {
@@ -65,7 +68,8 @@ func (s Settings) Parse(address string) (Target, error) {
 	}
 	o.MaxRetries = -1 // a retry would hide a failure and falsify a timing
 	o.DisableIdentity = true
-	return Target{*o}, err
+	pathIsDatabase := u.Scheme != "unix" && strings.Trim(u.Path, "/") != ""
+	return Target{*o, s.DB != nil || pathIsDatabase || query.Has("db")}, err
 }
 
 func parseURL(address string) (*url.URL, error) {
@@ -92,6 +96,9 @@ func parseURL(address string) (*url.URL, error) {
 	}
 	return u, nil
 }
+
+// NamesDatabase reports whether a database was asked for, even if that is 0.
+func (t Target) NamesDatabase() bool { return t.namesDatabase }
 
 // Anonymous returns the same server without credentials.
 func (t Target) Anonymous() Target {
