@@ -128,6 +128,3 @@ type Function struct {
 
 // IsNative reports whether f is written in Go.
 func (f *Function) IsNative() bool { return f.native != nil }
-
-// A box holds a local that is both captured and assigned to.
-type box struct{ content Value }

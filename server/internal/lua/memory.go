@@ -26,6 +26,10 @@ type mark uint16
 // Allocate accounts for memory that is about to be taken. Go cannot tell what of its heap is
 // a script's. So once enough has been taken that the limit may be passed, what is still held is measured.
 func (vm *VM) Allocate(bytes int) {
+	vm.allocated += bytes
+	if vm.allocated > arenaLimit {
+		vm.arena = nil
+	}
 	vm.allowance -= bytes
 	if vm.allowance < 0 {
 		vm.checkMemory(bytes)
@@ -83,7 +87,7 @@ func (c *census) add(values ...Value) {
 			c.addString(v)
 		case boxKind:
 			c.bytes += valueSize
-			c.add(v.box().content)
+			c.add(*v.box())
 		case TableKind:
 			m = &v.table().mark
 		case FunctionKind:

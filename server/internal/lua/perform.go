@@ -8,7 +8,9 @@ func (vm *VM) perform(fr *frame, in *instruction) {
 	switch in.op {
 	case opBox:
 		vm.Allocate(valueSize)
-		result = (&box{r[in.a]}).value()
+		b := &vm.arena.newValues(1)[0]
+		*b = r[in.a]
+		result = boxed(b)
 	case opGetGlobal:
 		result = vm.Index(vm.Globals.Value(), in.k)
 	case opGetIndex:
@@ -96,8 +98,8 @@ func (vm *VM) compare(in *instruction, a, b Value) bool {
 func (vm *VM) makeClosure(fr *frame, in *instruction) {
 	p, r := fr.function.inner[in.n], vm.window(fr.base)
 	vm.Allocate(functionSize + len(p.captures)*valueSize)
-	f := allocateClosure(len(p.captures))
-	f.prototype = p
+	f := vm.arena.newFunction()
+	f.prototype, f.upvalues = p, vm.arena.newValues(len(p.captures))
 	r[in.a] = f.Value()
 	for i, from := range p.captures {
 		if from.isLocal {
@@ -106,20 +108,6 @@ func (vm *VM) makeClosure(fr *frame, in *instruction) {
 			f.upvalues[i] = fr.function.upvalues[from.index]
 		}
 	}
-}
-
-// allocateClosure gives a closure with few upvalues the memory for them in the same allocation.
-func allocateClosure(upvalues int) *Function {
-	const few = 2
-	if upvalues == 0 || upvalues > few {
-		return &Function{upvalues: make([]Value, upvalues)}
-	}
-	both := new(struct {
-		Function
-		values [few]Value
-	})
-	both.upvalues = both.values[:upvalues]
-	return &both.Function
 }
 
 func (vm *VM) argTable(values []Value) Value {
@@ -133,7 +121,7 @@ func (vm *VM) argTable(values []Value) Value {
 func (vm *VM) setList(t *Table, stored int, values []Value) {
 	if size := stored + len(values); size > len(t.array) {
 		vm.Allocate(size * valueSize)
-		t.resize(size, len(t.slots))
+		t.resize(vm.arena, size, len(t.slots))
 	}
 	copy(t.array[stored:], values)
 }

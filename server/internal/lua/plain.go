@@ -18,19 +18,19 @@ newFrame:
 			r[in.a] = in.k
 			continue
 		case opGetBox:
-			r[in.a] = r[in.b].box().content
+			r[in.a] = *r[in.b].box()
 			continue
 		case opSetBox:
-			r[in.a].box().content = r[in.b]
+			*r[in.a].box() = r[in.b]
 			continue
 		case opGetUpvalue:
 			r[in.a] = fr.function.upvalues[in.n]
 			continue
 		case opGetSharedBox:
-			r[in.a] = fr.function.upvalues[in.n].box().content
+			r[in.a] = *fr.function.upvalues[in.n].box()
 			continue
 		case opSetSharedBox:
-			fr.function.upvalues[in.n].box().content = r[in.b]
+			*fr.function.upvalues[in.n].box() = r[in.b]
 			continue
 		case opGetGlobal:
 			if v := vm.Globals.identical(in.k); v != nil {

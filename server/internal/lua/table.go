@@ -23,47 +23,20 @@ type Table struct {
 // NewTable returns a table with room for some elements and some other entries.
 func (vm *VM) NewTable(elements, entries int) *Table {
 	vm.Allocate(tableSize + elements*valueSize + entries*slotSize)
-	t := allocateTable(elements, entries)
-	t.growArray(elements)
+	t := vm.arena.newTable()
+	if elements > 0 {
+		t.array = vm.arena.newValues(elements)
+	}
 	if entries > 0 {
-		t.emptySlots(entries)
+		t.emptySlots(vm.arena, entries)
 	}
 	return t
 }
 
-// allocateTable gives a small table the memory for its part in the same allocation.
-func allocateTable(elements, entries int) *Table {
-	switch {
-	case elements == 0 && 1 < entries && entries <= smallPart:
-		both := new(struct {
-			Table
-			part [smallPart]slot
-		})
-		both.slots = both.part[:0]
-		return &both.Table
-	case entries == 0 && 0 < elements && elements <= smallPart:
-		both := new(struct {
-			Table
-			part [smallPart]Value
-		})
-		both.array = both.part[:0]
-		return &both.Table
-	}
-	return new(Table)
-}
+func (t *Table) size() int { return tableSize + len(t.array)*valueSize + len(t.slots)*slotSize }
 
-func (t *Table) size() int { return tableSize + cap(t.array)*valueSize + cap(t.slots)*slotSize }
-
-// Reset makes the table a list of n nils, in its old memory if that is about the right size.
-func (t *Table) Reset(n int) {
-	const spare = 64
-	if cap(t.array) > n+spare {
-		t.array = nil
-	}
-	clear(t.array)
-	*t = Table{array: t.array[:0]}
-	t.growArray(n)
-}
+// Reset makes t a new table whose array is list, which it does not copy.
+func (t *Table) Reset(list []Value) { *t = Table{array: list} }
 
 // arrayIndex returns the integer that a key is, or 0 if it could not be in an array.
 func arrayIndex(key Value) int {
@@ -112,15 +85,17 @@ func (t *Table) Field(name string) Value {
 }
 
 // Set gives a value to a key that is neither nil nor NaN.
-func (t *Table) Set(key, v Value) { t.set(key, v) }
+func (t *Table) Set(key, v Value) { t.set(nil, key, v) }
 
-func (t *Table) set(key, v Value) (isRebuilt bool) {
+func (t *Table) set(a *arena, key, v Value) (isRebuilt bool) {
 	if place := t.element(key); place != nil {
 		*place = v
 	} else if i := t.find(key); i != noSlot {
 		t.slots[i].value = v
-	} else {
-		return t.add(key, v)
+	} else if !t.insert(key, v) {
+		t.rehash(a, key)
+		t.set(a, key, v)
+		return true
 	}
 	return false
 }
@@ -138,15 +113,23 @@ func (t *Table) SetAt(i int, v Value) {
 func (t *Table) SetField(name string, v Value) { t.Set(String(name), v) }
 
 // Len returns an index that has a value, or 0, such that the next has none.
+// A list with holes has several, and this search finds the one that Lua's does.
 func (t *Table) Len() int {
-	present, absent := 0, len(t.array)
-	if absent == 0 || !t.array[absent-1].IsNil() {
-		for present, absent = absent, absent+1; !t.At(absent).IsNil() && absent <= math.MaxInt32/2; {
-			present, absent = absent, 2*absent
-		}
+	array := t.array
+	if n := len(array); n > 0 && array[n-1].IsNil() {
+		return border(0, n, func(i int) bool { return array[i-1].IsNil() })
 	}
+	present, absent := len(array), len(array)+1
+	for !t.At(absent).IsNil() && absent <= math.MaxInt32/2 {
+		present, absent = absent, 2*absent
+	}
+	return border(present, absent, func(i int) bool { return t.At(i).IsNil() })
+}
+
+// border bisects between an index that has a value and a higher one that has none.
+func border(present, absent int, isAbsent func(int) bool) int {
 	for absent-present > 1 {
-		if middle := (present + absent) / 2; t.At(middle).IsNil() {
+		if middle := (present + absent) >> 1; isAbsent(middle) {
 			absent = middle
 		} else {
 			present = middle
@@ -204,7 +187,7 @@ func (vm *VM) Set(t *Table, key, v Value) {
 		vm.failHere("table index is nil")
 	}
 	vm.SpendOn(key)
-	isRebuilt := t.set(key, v)
+	isRebuilt := t.set(vm.arena, key, v)
 	if isRebuilt {
 		vm.Allocate(t.size())
 	}

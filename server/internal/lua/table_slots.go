@@ -54,14 +54,22 @@ func (t *Table) unusedHome(name Value) *slot {
 	return nil
 }
 
+// find returns the slot of a key. An equal string replaces the key, so that [Table.identical] finds it the next time.
+// A read-only table keeps its own, as it outlives the strings that are lent to a run.
 func (t *Table) find(key Value) int {
 	if len(t.slots) == 0 {
 		return noSlot
 	}
 	if key.isString() {
 		for i := key.hash() & (len(t.slots) - 1); i != noSlot; i = t.slots[i].next {
-			other := t.slots[i].key
-			if other == key || other.bits == key.bits && !other.isNumber() && other.text() == key.text() {
+			other := &t.slots[i].key
+			if *other == key {
+				return i
+			}
+			if other.bits == key.bits && !other.isNumber() && other.text() == key.text() {
+				if !t.ReadOnly {
+					*other = key
+				}
 				return i
 			}
 		}
@@ -74,18 +82,6 @@ func (t *Table) find(key Value) int {
 		}
 	}
 	return noSlot
-}
-
-// add is [Table.Set] for a key that is not among the slots.
-func (t *Table) add(key, v Value) (isRebuilt bool) {
-	if place := t.element(key); place != nil {
-		*place = v
-	} else if !t.insert(key, v) {
-		t.rehash(key)
-		t.add(key, v)
-		return true
-	}
-	return false
 }
 
 // insert adds a key, unless that needs a slot and there is none.
@@ -117,7 +113,7 @@ func (t *Table) insert(key, v Value) bool {
 }
 
 // rehash makes room for a new key. The array becomes the largest power of two that is more than half used.
-func (t *Table) rehash(newKey Value) {
+func (t *Table) rehash(a *arena, newKey Value) {
 	var integers [32]int // by the power of two that first holds them
 	entries := 0
 	note := func(i int) {
@@ -142,60 +138,46 @@ func (t *Table) rehash(newKey Value) {
 			size, elements = 1<<power, held
 		}
 	}
-	t.resize(size, entries-elements)
+	t.resize(a, size, entries-elements)
 }
 
-// A part that starts to grow gets memory for this many at once, and is then resized in place.
-// That memory may be allocated with the table and so outlive its use, which is why an old part is cleared.
-const smallPart = 4
-
-func (t *Table) growArray(size int) {
-	if size > cap(t.array) {
-		old := t.array
-		t.array = append(make([]Value, 0, max(size, smallPart)), old...)
-		clear(old[:min(len(old), smallPart)])
+// emptySlots gives the table a new hash part with room for some entries.
+func (t *Table) emptySlots(a *arena, entries int) {
+	var slots []slot
+	if entries > 0 {
+		slots = a.newSlots(1 << bits.Len(uint(entries-1)))
 	}
-	t.array = t.array[:max(size, len(t.array))] // what is past the length is always nil
+	for i := range slots {
+		slots[i].next = noSlot
+	}
+	t.slots, t.free = slots, int32(len(slots))
 }
 
-// emptySlots replaces the hash part with an empty one that has room for some entries.
-func (t *Table) emptySlots(entries int) {
-	switch size := 1 << bits.Len(uint(entries-1)); {
-	case entries == 0:
-		t.slots = nil
-	case size <= smallPart && cap(t.slots) == smallPart:
-		t.slots = t.slots[:size]
-	case t.slots == nil: // many tables never get a second key
-		t.slots = make([]slot, size)
-	default:
-		t.slots = make([]slot, size, max(size, smallPart))
+// resize moves the entries to parts of new sizes, in Lua's order, since that decides which slot each gets.
+func (t *Table) resize(a *arena, elements, entries int) {
+	oldArray, oldSlots := t.array, t.slots
+	if elements != len(oldArray) {
+		t.array = a.newValues(elements)
+		copy(t.array, oldArray)
 	}
-	for i := range t.slots {
-		t.slots[i].next = noSlot
-	}
-	t.free = int32(len(t.slots))
-}
-
-func (t *Table) resize(elements, entries int) {
-	t.growArray(elements)
-	oldSlots, oldArray := t.slots, t.array
-	if cap(oldSlots) == smallPart {
-		oldSlots = append(make([]slot, 0, smallPart), oldSlots...)
-		clear(t.slots)
-	}
-	if elements < len(oldArray) {
-		t.array = slices.Clone(oldArray[:elements])
-		defer clear(oldArray)
-	}
-	t.emptySlots(entries)
-	for i, v := range oldArray[elements:] {
-		if !v.IsNil() {
-			t.SetAt(elements+i+1, v)
+	t.emptySlots(a, entries)
+	for i := elements; i < len(oldArray); i++ {
+		if !oldArray[i].IsNil() {
+			t.place(Int(i+1), oldArray[i])
 		}
 	}
 	for _, s := range slices.Backward(oldSlots) {
 		if !s.value.IsNil() {
-			t.add(s.key, s.value)
+			t.place(s.key, s.value)
 		}
+	}
+}
+
+// place adds a key that there is room for.
+func (t *Table) place(key, v Value) {
+	if element := t.element(key); element != nil {
+		*element = v
+	} else {
+		t.insert(key, v)
 	}
 }

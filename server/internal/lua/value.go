@@ -91,7 +91,8 @@ func (f *Function) Value() Value { return Value{unsafe.Pointer(f), uint64(Functi
 // Value makes a coroutine a value.
 func (co *Coroutine) Value() Value { return Value{unsafe.Pointer(co), uint64(ThreadKind)} }
 
-func (b *box) value() Value { return Value{unsafe.Pointer(b), uint64(boxKind)} }
+// boxed returns a box, which is where a local lives if it is both captured and assigned to.
+func boxed(b *Value) Value { return Value{unsafe.Pointer(b), uint64(boxKind)} }
 
 // Kind returns the type of a value.
 func (v Value) Kind() Kind {
@@ -120,7 +121,7 @@ func (v Value) length() int     { return int(v.bits >> kindBits & (1<<lengthBits
 func (v Value) hash() int       { return int(v.bits >> (kindBits + lengthBits)) }
 func (v Value) text() string    { return unsafe.String((*byte)(v.pointer), v.length()) }
 func (v Value) table() *Table   { return (*Table)(v.pointer) }
-func (v Value) box() *box       { return (*box)(v.pointer) }
+func (v Value) box() *Value     { return (*Value)(v.pointer) }
 
 // setNumber leaves the pointer alone if it can, as writing one is slow while Go collects garbage.
 func (v *Value) setNumber(n float64) {

@@ -45,8 +45,12 @@ type VM struct {
 	raised     *Error // on its way from a function of Go to the nearest call from Go
 	stopped    error  // why the run is ending
 	text       []byte // of the buffers in use, the innermost last
+
+	arena      *arena // of this run, or nil
+	spareArena *arena // for the next run that uses one
 	allowance  int    // bytes that may be allocated until memory is measured again
-	mark       mark
+	allocated  int    // bytes in this run
+	mark       mark   // of the latest census
 }
 
 // New returns a machine with empty globals.
@@ -79,6 +83,7 @@ func (vm *VM) Run(f *Function, use func(Call), args ...Value) (thrown *Error) {
 	vm.steps = stepsPerPoll
 	defer func() {
 		if cause := recover(); cause != nil {
+			vm.arena = nil // what is thrown may be a table
 			defer vm.reset()
 			thrown = asError(cause)
 			thrown.Source, thrown.Line = vm.innermostLine()
@@ -107,7 +112,8 @@ func (vm *VM) reset() {
 	if vm.stopped != nil && errors.Is(vm.stopped, ErrMemory) {
 		runtime.GC() // or the next runaway would come on top of this one
 	}
-	vm.text, vm.nesting, vm.stopped = vm.text[:0], 0, nil
+	vm.recycleArena()
+	vm.text, vm.nesting, vm.stopped, vm.allocated = vm.text[:0], 0, nil, 0
 }
 
 // A Native is a function of Go that Lua can call. It pushes its results and returns their number.

@@ -166,7 +166,8 @@ func (l *Libraries) register(c call) int {
 	require(c, isName(f.Name), errName)
 	taken := slices.ContainsFunc(l.loading.Functions, func(other *Program) bool { return strings.EqualFold(other.Name, f.Name) })
 	require(c, !taken, "Function already exists in the library")
-	c.Spend(len(l.loading.Functions))
+	c.Spend(1000 + len(l.loading.Functions))
+	f.hasState = f.body.HasState()
 	l.loading.Functions = append(l.loading.Functions, f)
 	return 0
 }

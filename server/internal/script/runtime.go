@@ -41,18 +41,20 @@ type Program struct {
 	// IsFunction is set if the program takes its keys and arguments as parameters, and may keep them.
 	IsFunction bool
 
-	runtime *runtime
-	body    *lua.Function
+	runtime  *runtime
+	body     *lua.Function
+	hasState bool // so what it makes may outlive its run
 }
 
 // A runtime is a Lua machine with Redis's libraries.
 type runtime struct {
 	Config
 	vm         *lua.VM
-	strict     *lua.Table // the metatable of tables that have no missing keys
-	resp3      bool       // as redis.setresp has left it
-	keys, args lua.Table  // KEYS and ARGV
-	words      []string   // of the latest redis.call
+	strict     *lua.Table  // the metatable of tables that have no missing keys
+	resp3      bool        // as redis.setresp has left it
+	keys, args lua.Table   // KEYS and ARGV
+	lent       []lua.Value // the memory for their elements
+	words      []string    // of the latest redis.call
 	out        *resp.Writer
 	reply      func(call) // writes a result to out
 }
@@ -87,18 +89,16 @@ func missingGlobal(c call) int {
 func (p *Program) Run(w *resp.Writer, keys, args []string) error {
 	r, start := p.runtime, len(w.Buf)
 	r.resp3, r.out = false, w
+	if !p.hasState {
+		r.vm.UseArena()
+	}
 	var thrown *lua.Error
 	if p.IsFunction {
-		thrown = r.vm.Run(p.body, r.reply, fill(new(lua.Table), keys, strings.Clone), fill(new(lua.Table), args, strings.Clone))
-	} else { // a script has nowhere to keep a value beyond its run
-		lent := func(s string) string { return s }
-		fill(&r.keys, keys, lent)
-		fill(&r.args, args, lent)
-		thrown = r.vm.Run(p.body, r.reply)
+		thrown = r.vm.Run(p.body, r.reply, copiedList(keys), copiedList(args))
+	} else {
+		thrown = r.runScript(p.body, keys, args)
 	}
 	r.out = nil
-	r.keys.Reset(0)
-	r.args.Reset(0)
 	if thrown == nil {
 		return nil
 	}
@@ -109,11 +109,35 @@ func (p *Program) Run(w *resp.Writer, keys, args []string) error {
 	return refusal(fmt.Sprintf("%s script: %s, on %s:%d.", message(thrown), p.Name, thrown.Source, thrown.Line))
 }
 
-func fill(t *lua.Table, words []string, keep func(string) string) lua.Value {
-	t.Reset(len(words))
-	for i, word := range words {
-		t.SetAt(i+1, lua.String(keep(word)))
+// runScript lends a script its words as KEYS and ARGV, since it has nowhere to keep them beyond its run.
+func (r *runtime) runScript(body *lua.Function, keys, args []string) *lua.Error {
+	const keptValues = 256
+	values := r.lent
+	for _, key := range keys {
+		values = append(values, lua.String(key))
 	}
+	for _, arg := range args {
+		values = append(values, lua.String(arg))
+	}
+	r.keys.Reset(values[:len(keys)])
+	r.args.Reset(values[len(keys):])
+	thrown := r.vm.Run(body, r.reply)
+	r.keys.Reset(nil)
+	r.args.Reset(nil)
+	clear(values)
+	if cap(values) <= keptValues {
+		r.lent = values[:0]
+	}
+	return thrown
+}
+
+func copiedList(words []string) lua.Value {
+	values := make([]lua.Value, len(words))
+	for i, word := range words {
+		values[i] = lua.String(strings.Clone(word))
+	}
+	t := new(lua.Table)
+	t.Reset(values)
 	return t.Value()
 }
 
