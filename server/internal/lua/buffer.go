@@ -2,6 +2,8 @@ package lua
 
 import (
 	"strings"
+
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
 )
 
 // A Buffer builds a string within the limits. All of a machine's share their
@@ -17,8 +19,8 @@ func (vm *VM) NewBuffer() Buffer { return Buffer{vm, len(vm.text)} }
 // Bytes lends the contents.
 func (b Buffer) Bytes() []byte { return b.vm.text[b.start:] }
 
-// Grow makes room for more bytes.
-func (b Buffer) Grow(more int) {
+// grow makes room for more bytes.
+func (b Buffer) grow(more int) {
 	b.vm.steps -= 1 + more/bytesPerStep
 	if more > cap(b.vm.text)-len(b.vm.text) || b.vm.steps < 0 {
 		b.makeRoom(more)
@@ -38,20 +40,20 @@ func (b Buffer) makeRoom(more int) {
 
 // Add appends a string.
 func (b Buffer) Add(s string) {
-	b.Grow(len(s))
+	b.grow(len(s))
 	b.vm.text = append(b.vm.text, s...)
 }
 
 // AddBytes appends bytes.
 func (b Buffer) AddBytes(p ...byte) {
-	b.Grow(len(p))
+	b.grow(len(p))
 	b.vm.text = append(b.vm.text, p...)
 }
 
 // AddNumber appends a number with some significant digits.
 func (b Buffer) AddNumber(n float64, precision int) {
 	var digits [32]byte
-	b.AddBytes(AppendNumber(digits[:0], n, precision)...)
+	b.AddBytes(libc.AppendNumber(digits[:0], n, precision)...)
 }
 
 // AddText appends a string or a number.

@@ -3,6 +3,8 @@ package lua
 import (
 	"cmp"
 	"math"
+
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
 )
 
 // A Call is a running function of Go, with its arguments, which count from 1.
@@ -119,7 +121,8 @@ func (c Call) Text(i int) string {
 	v := c.Arg(i)
 	if v.isString() {
 		return v.text()
-	} else if !v.isNumber() {
+	}
+	if !v.isNumber() {
 		c.wrongKind(i, StringKind)
 	}
 	return v.String()
@@ -139,7 +142,9 @@ func (c Call) Number(i int) float64 {
 }
 
 // Int reads a number without its fraction.
-func (c Call) Int(i int) int { return int(max(math.MinInt, min(math.MaxInt, Truncate(c.Number(i))))) }
+func (c Call) Int(i int) int {
+	return int(max(math.MinInt, min(math.MaxInt, libc.Truncate(c.Number(i)))))
+}
 
 // IntOr reads an optional integer.
 func (c Call) IntOr(i, otherwise int) int {

@@ -21,7 +21,7 @@ func (vm *VM) Compile(name, source string) (f *Function, err error) {
 	}()
 	c := compiler{prototype: &prototype{chunk: &chunk{name: name, size: len(name) + len(source)}}, line: 1}
 	c.function(parse(source, vm.knownNames(), vm.nesting))
-	vm.allowance -= c.chunk.size
+	vm.held += c.chunk.size
 	return &Function{prototype: c.prototype}, nil
 }
 
@@ -143,8 +143,8 @@ func describe(e expression) (kind, name string) {
 	case *global:
 		return "global", e.name.text()
 	case *indexing:
-		if key, _ := e.key.(*constant); key != nil && key.value.isString() {
-			return "field", key.value.text()
+		if name := fieldName(e.key); !name.IsNil() {
+			return "field", name.text()
 		}
 		return "field", "?"
 	}

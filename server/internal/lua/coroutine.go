@@ -113,7 +113,7 @@ func (vm *VM) unpark(co *Coroutine) {
 	co.parked = co.parked[:0]
 }
 
-// Yield suspends the running coroutine with the arguments, if the caller returns what it does.
+// Yield suspends the running coroutine with the arguments. A [Native] must return its result at once.
 func (c Call) Yield() int {
 	if c.running == nil || c.running.nesting != c.nesting {
 		c.Throw(String("attempt to yield across metamethod/C-call boundary"))

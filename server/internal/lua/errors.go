@@ -21,7 +21,7 @@ type Error struct {
 // Throw raises a value as it is.
 func (*VM) Throw(v Value) { panic(&Error{Value: v}) }
 
-// Raise is [VM.Throw] for a function that returns what it does. It spares a protected call the cost of a panic.
+// Raise is [VM.Throw] without the cost of a panic. A [Native] must return its result at once.
 func (c Call) Raise(v Value) int {
 	c.raised = &Error{Value: v}
 	return interrupted
@@ -103,7 +103,8 @@ func shortName(name string, longest int) string {
 	return `[string "` + shown + `"]`
 }
 
-// luaFrame returns the call at a level of the stack, where 0 is the running one. It is nil unless that is of Lua and has not been replaced.
+// luaFrame returns the call at a level of the stack, where 0 is the running one.
+// It is nil unless that is of Lua and has not been replaced.
 func (vm *VM) luaFrame(level int) *frame {
 	for i := len(vm.frames) - 1; i >= 0 && level >= 0; i-- {
 		fr := &vm.frames[i]

@@ -3,6 +3,8 @@ package lua
 import (
 	"fmt"
 	"strings"
+
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
 )
 
 // maxTokens bounds the time and the memory that compiling takes.
@@ -43,8 +45,7 @@ type syntaxError struct {
 }
 
 func failNear(line int, message, near string) {
-	near, _, _ = strings.Cut(near, "\x00")
-	panic(syntaxError{line, message + " near '" + near + "'"})
+	panic(syntaxError{line, message + " near '" + libc.String(near) + "'"})
 }
 
 type lexer struct {
@@ -82,8 +83,7 @@ func (l *lexer) skipWhile(accept func(byte) bool) {
 	}
 }
 
-func isDigit(b byte) bool     { return b-'0' < 10 }
-func isWordByte(b byte) bool  { return b|0x20-'a' < 26 || b == '_' || isDigit(b) }
+func isWordByte(b byte) bool  { return libc.IsLetter(b) || b == '_' || libc.IsDigit(b) }
 func isLineBreak(b byte) bool { return b == '\n' || b == '\r' }
 
 // skipLineBreak takes CR LF and LF CR for one.
@@ -131,7 +131,7 @@ func (l *lexer) scan() token {
 	switch b := l.peek(0); {
 	case l.atEnd():
 		t.kind = endToken
-	case isDigit(b) || b == '.' && isDigit(l.peek(1)):
+	case libc.IsDigit(b) || b == '.' && libc.IsDigit(l.peek(1)):
 		t = l.number()
 	case isWordByte(b):
 		t = l.word()
@@ -173,13 +173,13 @@ func (l *lexer) word() token {
 
 func (l *lexer) number() token {
 	start := l.at
-	l.skipWhile(func(b byte) bool { return isDigit(b) || b == '.' })
+	l.skipWhile(func(b byte) bool { return libc.IsDigit(b) || b == '.' })
 	if l.peek(0)|0x20 == 'e' && (l.peek(1) == '+' || l.peek(1) == '-') {
 		l.at += 2
 	}
 	l.skipWhile(isWordByte)
 	text := l.source[start:l.at]
-	n, ok := ParseNumber(text)
+	n, ok := libc.ParseNumber(text)
 	if !ok {
 		failNear(l.line, "malformed number", text)
 	}
@@ -218,8 +218,8 @@ func (l *lexer) escape() (code int) {
 		l.skipLineBreak()
 		return '\n'
 	}
-	if isDigit(b) {
-		for end := l.at + 3; l.at < end && isDigit(l.peek(0)); l.at++ {
+	if libc.IsDigit(b) {
+		for end := l.at + 3; l.at < end && libc.IsDigit(l.peek(0)); l.at++ {
 			code = code*10 + int(l.peek(0)-'0')
 		}
 		return code

@@ -23,30 +23,48 @@ const (
 // A mark tells which census has last counted an object.
 type mark uint16
 
-// Allocate accounts for memory that is about to be taken. Go cannot tell what of its heap is
-// a script's. So once enough has been taken that the limit may be passed, what is still held is measured.
+// An account follows the memory of a machine. Go cannot tell what of its heap is a script's, so the
+// account adds up allocations until the limit may be passed. Then a census finds what is still held.
+type account struct {
+	held       int  // at most: the bytes of the latest census, and all that have been allocated since
+	nextCensus int  // is due when more than this may be held
+	allocated  int  // in this run
+	isMeasured bool // in this run
+	mark       mark // of the latest census
+}
+
+// Allocate accounts for memory that is about to be taken. It ends the run if that is too much.
 func (vm *VM) Allocate(bytes int) {
+	if vm.held+bytes > vm.nextCensus {
+		vm.checkMemory(bytes)
+	}
+	vm.held += bytes
 	vm.allocated += bytes
 	if vm.allocated > arenaLimit {
 		vm.arena = nil
-	}
-	vm.allowance -= bytes
-	if vm.allowance < 0 {
-		vm.checkMemory(bytes)
 	}
 	vm.SpendBytes(bytes)
 }
 
 func (vm *VM) checkMemory(wanted int) {
-	room := vm.MemoryLimit - vm.MemoryInUse() - wanted
-	vm.allowance = max(room, vm.MemoryLimit/8) // or a script near the limit would do nothing but be measured
-	if room < 0 {
+	vm.MeasureMemory()
+	if vm.held+wanted > vm.MemoryLimit {
 		vm.stop(fmt.Errorf("%w: a script may use %d MB", ErrMemory, vm.MemoryLimit>>20))
 	}
+	// Without some slack, a script near the limit would do nothing but be measured.
+	vm.nextCensus = max(vm.MemoryLimit, vm.held+wanted+vm.MemoryLimit/8)
 }
 
-// MemoryInUse returns the size of all that the running script can reach.
+// MemoryInUse returns the bytes that the running script holds, with its garbage since [VM.MeasureMemory].
 func (vm *VM) MemoryInUse() int {
+	if !vm.isMeasured {
+		vm.MeasureMemory()
+	}
+	return vm.held
+}
+
+// MeasureMemory counts all that the running script can reach.
+func (vm *VM) MeasureMemory() {
 	vm.mark = max(1, vm.mark+1)
 	c := census{mark: vm.mark, bytes: len(vm.text), strings: map[Value]struct{}{}}
 	c.add(vm.Globals.Value())
@@ -60,7 +78,7 @@ func (vm *VM) MemoryInUse() int {
 		c.addContents(v)
 	}
 	vm.steps -= c.values
-	return c.bytes
+	vm.held, vm.isMeasured = c.bytes, true
 }
 
 // A census adds up the sizes of objects. They may nest without limit, so it puts off those that are deep.

@@ -1,6 +1,11 @@
 package lua
 
-import "math"
+import (
+	"math"
+	"strings"
+
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
+)
 
 // maxMetaChain is the longest chain of __index or __newindex tables.
 const maxMetaChain = 100
@@ -155,6 +160,15 @@ func (vm *VM) binaryMeta(event, a, b Value) (result Value, ok bool) {
 	return vm.Invoke(method, a, b), true
 }
 
+// ToNumber converts a number, or a string that holds one.
+func (vm *VM) ToNumber(v Value) (float64, bool) {
+	if !v.isString() {
+		return v.Number()
+	}
+	vm.Spend(v.length())
+	return libc.ParseNumber(strings.Trim(libc.String(v.text()), libc.Spaces))
+}
+
 // modulo rounds the product, which some processors would otherwise fuse with the difference.
 func modulo(x, y float64) float64 { return x - float64(math.Floor(x/y)*y) }
 
@@ -171,7 +185,7 @@ func calculate(op opcode, x, y float64) float64 {
 	case opModulo:
 		return modulo(x, y)
 	case opPower:
-		return Pow(x, y)
+		return libc.Pow(x, y)
 	}
 	return -x
 }
@@ -228,7 +242,7 @@ func (vm *VM) join(parts []Value) Value {
 		}
 	}
 	joined := vm.NewBuffer()
-	joined.Grow(size)
+	joined.grow(size)
 	for _, v := range parts {
 		joined.AddText(v)
 	}

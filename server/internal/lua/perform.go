@@ -153,19 +153,3 @@ func (vm *VM) iterate(state int, variables uint8) bool {
 	r[2] = r[loopState]
 	return !r[2].IsNil()
 }
-
-func next(c Call) int {
-	key, v := c.entryAfter(c.Table(1), c.Arg(2))
-	if key.IsNil() {
-		return c.Return(key)
-	}
-	return c.Return(key, v)
-}
-
-func nextElement(c Call) int {
-	i := c.Int(2) + 1
-	if v := c.Table(1).At(i); !v.IsNil() {
-		return c.Return(Int(i), v)
-	}
-	return 0
-}

@@ -1,7 +1,8 @@
 package lua
 
 // runPlain runs instructions for as long as they are plain cases, which cannot fail, allocate or call.
-// It returns the first that is not. Calling nothing lets Go keep this loop's state in the processor's registers.
+// It returns the first that is not. Calling nothing lets Go keep this loop's state in the processor's registers,
+// which is also why the cases repeat themselves. Each either goes on, or leaves the instruction untouched for [VM.execute].
 func (vm *VM) runPlain(floor int) *instruction {
 newFrame:
 	fr := vm.frame()

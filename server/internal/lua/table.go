@@ -20,19 +20,6 @@ type Table struct {
 	slots []slot // none, or a power of two
 }
 
-// NewTable returns a table with room for some elements and some other entries.
-func (vm *VM) NewTable(elements, entries int) *Table {
-	vm.Allocate(tableSize + elements*valueSize + entries*slotSize)
-	t := vm.arena.newTable()
-	if elements > 0 {
-		t.array = vm.arena.newValues(elements)
-	}
-	if entries > 0 {
-		t.emptySlots(vm.arena, entries)
-	}
-	return t
-}
-
 func (t *Table) size() int { return tableSize + len(t.array)*valueSize + len(t.slots)*slotSize }
 
 // Reset makes t a new table whose array is list, which it does not copy.
@@ -141,7 +128,7 @@ func border(present, absent int, isAbsent func(int) bool) int {
 // from returns the first entry at or after a place, which counts through the array and then the slots.
 func (t *Table) from(place int) (key, v Value, next int) {
 	for ; place < len(t.array); place++ {
-		if v = t.array[place]; !v.IsNil() {
+		if v := t.array[place]; !v.IsNil() {
 			return Int(place + 1), v, place + 1
 		}
 	}
@@ -162,52 +149,5 @@ func (t *Table) All() iter.Seq2[Value, Value] {
 	}
 }
 
-// entryAfter returns the entry after a key of t, or the first after nil.
-func (vm *VM) entryAfter(t *Table, key Value) (next, v Value) {
-	place := arrayIndex(key)
-	if !key.IsNil() && (place == 0 || place > len(t.array)) {
-		i := t.find(key)
-		if i == noSlot {
-			vm.Throw(String("invalid key to 'next'"))
-		}
-		place = len(t.array) + i + 1
-	}
-	next, v, end := t.from(place)
-	vm.SpendOn(key)
-	vm.Spend(end - place)
-	return next, v
-}
-
-// Set is [Table.Set] for a script, which may be refused.
-func (vm *VM) Set(t *Table, key, v Value) {
-	vm.Writable(t)
-	if key.isNumber() && math.IsNaN(key.number()) {
-		vm.failHere("table index is NaN")
-	} else if key.IsNil() {
-		vm.failHere("table index is nil")
-	}
-	vm.SpendOn(key)
-	isRebuilt := t.set(vm.arena, key, v)
-	if isRebuilt {
-		vm.Allocate(t.size())
-	}
-}
-
-// SetAt is [VM.Set] for an integer.
-func (vm *VM) SetAt(t *Table, i int, v Value) {
-	if 0 < i && i <= len(t.array) && !t.ReadOnly {
-		t.array[i-1] = v
-	} else {
-		vm.Set(t, Int(i), v)
-	}
-}
-
 // Capacity returns the number of places that going through all entries has to look at.
 func (t *Table) Capacity() int { return len(t.array) + len(t.slots) }
-
-// Writable raises an error if t is read-only.
-func (vm *VM) Writable(t *Table) {
-	if t.ReadOnly {
-		vm.failHere("Attempt to modify a readonly table")
-	}
-}

@@ -117,7 +117,8 @@ func (t *Table) rehash(a *arena, newKey Value) {
 	var integers [32]int // by the power of two that first holds them
 	entries := 0
 	note := func(i int) {
-		if entries++; i > 0 {
+		entries++
+		if i > 0 {
 			integers[bits.Len(uint(i-1))]++
 		}
 	}
@@ -134,7 +135,8 @@ func (t *Table) rehash(a *arena, newKey Value) {
 	}
 	size, elements := 0, 0
 	for power, held := 0, 0; 1<<power/2 < entries; power++ {
-		if held += integers[power]; held > 1<<power/2 {
+		held += integers[power]
+		if held > 1<<power/2 {
 			size, elements = 1<<power, held
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"unsafe"
+
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
 )
 
 // A Kind is one of Lua's types.
@@ -46,7 +48,7 @@ const (
 // Only the addresses of the tags matter.
 var numberTag, otherTag byte
 
-// The values that are alone of their sort.
+// The values that need no constructor.
 var (
 	Nil   = Value{}
 	False = Value{nil, uint64(BooleanKind)}
@@ -174,6 +176,17 @@ func (v Value) Equal(w Value) bool {
 	return v.bits == w.bits && (v.pointer == w.pointer || w.isString() && v.text() == w.text())
 }
 
+// Precision is the number of digits that a number has as a string.
+const Precision = 14
+
+// ToText converts a string or a number to a string.
+func (v Value) ToText() (string, bool) {
+	if v.isNumber() {
+		return v.String(), true
+	}
+	return v.Text()
+}
+
 // String is Lua's tostring without metamethods.
 func (v Value) String() string {
 	switch v.Kind() {
@@ -182,7 +195,7 @@ func (v Value) String() string {
 	case BooleanKind:
 		return strconv.FormatBool(v.IsTrue())
 	case NumberKind:
-		return FormatNumber(v.number(), Precision)
+		return libc.FormatNumber(v.number(), Precision)
 	case StringKind:
 		return v.text()
 	case UserdataKind:

@@ -1,8 +1,3 @@
-// Package lua is Lua 5.1: a parser, a compiler and a register machine, without any library.
-//
-// It is made to run code that cannot be trusted to end. Work is counted, so that
-// the host is asked in time whether to go on. Memory is counted for each machine.
-// Calls between Lua functions and coroutines do not use Go's stack.
 package lua
 
 import (
@@ -26,7 +21,8 @@ const (
 // A VM runs Lua. It is for one goroutine at a time.
 type VM struct {
 	thread // that is running
-	steps  int
+	account
+	steps int // of work, until the next poll
 
 	// Globals are the global variables of whatever runs.
 	Globals *Table
@@ -41,16 +37,13 @@ type VM struct {
 	names      map[string]Value // see [VM.knownNames]
 	spareStack []Value          // that is empty, for the next coroutine that runs
 	running    *Coroutine       // or nil
-	nesting    int
-	raised     *Error // on its way from a function of Go to the nearest call from Go
-	stopped    error  // why the run is ending
-	text       []byte // of the buffers in use, the innermost last
+	nesting    int              // of calls from Go
+	raised     *Error           // on its way from a function of Go to the nearest call from Go
+	stopped    error            // why the run is ending
+	text       []byte           // of the buffers in use, the innermost last
 
 	arena      *arena // of this run, or nil
 	spareArena *arena // for the next run that uses one
-	allowance  int    // bytes that may be allocated until memory is measured again
-	allocated  int    // bytes in this run
-	mark       mark   // of the latest census
 }
 
 // New returns a machine with empty globals.
@@ -78,7 +71,7 @@ func (vm *VM) poll() {
 	}
 }
 
-// Run calls f and lets use have its results as arguments.
+// Run calls f, and passes the results to use as its arguments. It returns the error that ended the run, or nil.
 func (vm *VM) Run(f *Function, use func(Call), args ...Value) (thrown *Error) {
 	vm.steps = stepsPerPoll
 	defer func() {
@@ -113,7 +106,8 @@ func (vm *VM) reset() {
 		runtime.GC() // or the next runaway would come on top of this one
 	}
 	vm.recycleArena()
-	vm.text, vm.nesting, vm.stopped, vm.allocated = vm.text[:0], 0, nil, 0
+	vm.text, vm.nesting, vm.stopped = vm.text[:0], 0, nil
+	vm.allocated, vm.isMeasured = 0, false
 }
 
 // A Native is a function of Go that Lua can call. It pushes its results and returns their number.

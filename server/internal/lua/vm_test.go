@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"testing"
 	"unsafe"
+	"weak"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -26,6 +27,7 @@ func run(t *testing.T, code string) *Error {
 	})
 	f, err := vm.Compile("test", "local s = 'x' for i = 1, 16 do s = s .. s end "+code)
 	require.NoError(t, err)
+	vm.UseArena()
 	return vm.Run(f, func(Call) {})
 }
 
@@ -60,6 +62,29 @@ func TestOnlyWhatAScriptHoldsCounts(t *testing.T) {
 	} {
 		assert.Nil(t, run(t, code), code)
 	}
+}
+
+func TestARunInTheArenaAllocatesNothing(t *testing.T) {
+	vm := New()
+	f, err := vm.Compile("test", "local t, n = {}, 0 for i = 1, 100 do t[i] = {i, next = function() n = n + i end} end")
+	require.NoError(t, err)
+	assert.Zero(t, testing.AllocsPerRun(3, func() {
+		vm.UseArena()
+		_ = vm.Run(f, func(Call) {})
+	}))
+}
+
+func TestTheArenaKeepsNoGarbageOfALongRun(t *testing.T) {
+	vm := New()
+	var first weak.Pointer[Table]
+	vm.Globals.Add(Natives{
+		"watch":  func(c Call) int { first = weak.Make(c.Table(1)); return 0 },
+		"isKept": func(c Call) int { c.MeasureMemory(); runtime.GC(); return c.Return(Bool(first.Value() != nil)) },
+	})
+	f, err := vm.Compile("test", "local last = {} watch(last) for i = 1, 1e5 do last.next = {} last = last.next end return isKept()")
+	require.NoError(t, err)
+	vm.UseArena()
+	require.Nil(t, vm.Run(f, func(c Call) { assert.Equal(t, False, c.Arg(1)) }))
 }
 
 func TestTheCountedSizesAreNotTooSmall(t *testing.T) {

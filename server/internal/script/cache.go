@@ -42,9 +42,10 @@ func (c *Cache) Has(digest string) bool { return c.scripts[strings.ToLower(diges
 func (c *Cache) Use(digest string) *Program {
 	s := c.scripts[digest]
 	if s == nil {
-		if s = c.scripts[strings.ToLower(digest)]; s == nil {
-			return nil
-		}
+		s = c.scripts[strings.ToLower(digest)]
+	}
+	if s == nil {
+		return nil
 	}
 	if s.place != nil {
 		c.evaluated.MoveToBack(s.place)
@@ -83,13 +84,15 @@ func (c *Cache) compile(digest, source string) (p Program, err error) {
 	}
 	p = Program{Name: digest, runtime: c.runtime}
 	var code string
-	if p.Flags, code, err = scriptFlags(source); err != nil {
+	p.Flags, code, err = scriptFlags(source)
+	if err != nil {
 		return p, err
 	}
 	if c.config.Major < 7 { // to which a shebang is a syntax error
 		code = source
 	}
-	if p.body, err = c.runtime.vm.Compile("@user_script", code); err != nil {
+	p.body, err = c.runtime.vm.Compile("@user_script", code)
+	if err != nil {
 		err = refusal("ERR Error compiling script (new function): " + err.Error())
 	}
 	return p, err

@@ -3,6 +3,8 @@ package script
 import (
 	"strings"
 
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
+
 	"github.com/sellby-dev/sellby/engine/number"
 	"github.com/sellby-dev/sellby/server/internal/lua"
 	"github.com/sellby-dev/sellby/server/resp"
@@ -61,7 +63,7 @@ func scalar(c call, token resp.Token) lua.Value {
 	case resp.Boolean:
 		return lua.Bool(token.Text == "t")
 	case resp.Double:
-		n, _ := lua.ParseNumber(token.Text)
+		n, _ := libc.ParseNumber(token.Text)
 		return record(c, "double", lua.Number(n))
 	case resp.BigNumber:
 		return record(c, "big_number", c.NewString(token.Text))
@@ -75,15 +77,18 @@ func scalar(c call, token resp.Token) lua.Value {
 
 // write converts a value to a reply.
 func (r *runtime) write(w *resp.Writer, v lua.Value, depth int) {
+	s, _ := v.Text()
 	r.vm.Spend(4)
+	r.vm.SpendBytes(len(s))
+	if len(w.Buf)+len(s) > resp.MaxUnsent { // a table that is used many times makes a large reply from little memory
+		r.vm.Throw(lua.String("a script's reply cannot be larger than 1 GB"))
+	}
 	switch kind := v.Kind(); {
 	case kind == lua.StringKind:
-		s, _ := v.Text()
-		r.vm.SpendBytes(len(s))
 		w.Bulk(s)
 	case kind == lua.NumberKind:
 		n, _ := v.Number()
-		w.Int64(lua.Truncate(n))
+		w.Int64(libc.Truncate(n))
 	case kind == lua.TableKind && depth == maxReplyDepth:
 		w.Error("ERR reached lua stack limit")
 	case kind == lua.TableKind:
@@ -117,15 +122,15 @@ func (r *runtime) writeTagged(w *resp.Writer, t *lua.Table, depth int) bool {
 	verbatim := t.Field("verbatim_string").Table()
 	format, hasFormat := verbatim.Field("format").Text()
 	if s, ok := t.Field("err").Text(); ok {
-		w.Error(strings.TrimRight(cString(s), "\r\n"))
+		w.Error(strings.TrimRight(libc.String(s), "\r\n"))
 	} else if s, ok := t.Field("ok").Text(); ok {
-		w.Status(cString(s))
+		w.Status(libc.String(s))
 	} else if n, ok := t.Field("double").Number(); ok {
 		w.Double(n)
 	} else if s, ok := t.Field("big_number").Text(); ok {
 		w.Number(resp.BigNumber, withoutLineBreaks.Replace(s))
 	} else if s, ok := verbatim.Field("string").Text(); ok && hasFormat {
-		w.Verbatim((cString(format) + "   ")[:3], s)
+		w.Verbatim((libc.String(format) + "   ")[:3], s)
 	} else if entries := t.Field("map").Table(); entries != nil {
 		w.Map(r.count(entries))
 		for key, v := range entries.All() {

@@ -102,9 +102,11 @@ func libraryName(source string) (name, code string, err error) {
 		key, value, found := strings.Cut(option, "=")
 		if !found || !strings.EqualFold(key, "name") {
 			return "", "", refusal("ERR Invalid metadata value given: " + option)
-		} else if name = value; i > 0 {
+		}
+		if i > 0 {
 			return "", "", refusal("ERR Invalid metadata value, name argument was given multiple times")
 		}
+		name = value
 	}
 	switch engine := words[0][len("#!"):]; {
 	case len(words) == 1:
@@ -173,7 +175,7 @@ func (l *Libraries) register(c call) int {
 }
 
 func textOf(c call, v lua.Value, argument string) string {
-	s, ok := lua.ToString(v)
+	s, ok := v.ToText()
 	require(c, ok, argument+" redis.register_function must be a string")
 	return s
 }
@@ -189,7 +191,7 @@ func (p *Program) readNamedArguments(c call) {
 	require(c, t != nil, "calling redis.register_function with a single argument is only applicable to Lua table (representing named arguments).")
 	named := false
 	for key, v := range t.All() {
-		name, ok := lua.ToString(key)
+		name, ok := key.ToText()
 		require(c, ok, "named argument key given to redis.register_function is not a string")
 		switch strings.ToLower(name) {
 		case "function_name":
@@ -202,7 +204,7 @@ func (p *Program) readNamedArguments(c call) {
 			flags := v.Table()
 			require(c, flags != nil, "flags argument to redis.register_function must be a table representing function flags")
 			for i := 1; !flags.At(i).IsNil(); i++ {
-				flag, _ := lua.ToString(flags.At(i))
+				flag, _ := flags.At(i).ToText()
 				require(c, p.Flags.add(strings.ToLower(flag)), "unknown flag given")
 			}
 		default:

@@ -106,6 +106,45 @@ func TestAClosureOutlivesAStackOverflow(t *testing.T) {
 		return get()`))
 }
 
+func TestAReplyHasALimit(t *testing.T) {
+	p, err := newCache().Load("local t = {1} for i = 1, 100 do t = {t, t} end return t", false)
+	require.NoError(t, err)
+	const room = 1000
+	w := resp.Writer{Buf: make([]byte, resp.MaxUnsent-room, resp.MaxUnsent+room)} // whose pages are never touched
+	assert.EqualError(t, p.Run(&w, nil, nil), "ERR a script's reply cannot be larger than 1 GB")
+	assert.Equal(t, resp.MaxUnsent-room, len(w.Buf))
+}
+
+func TestGarbageCountsUntilItIsCollected(t *testing.T) {
+	assert.Equal(t, "*2\r\n:1\r\n:0\r\n", eval(newCache(), `
+		local before = collectgarbage('count')
+		local function megabytes() return (collectgarbage('count') - before) / 1024 + 0.5 end
+		string.rep('x', 2^20)
+		local garbage = megabytes()
+		collectgarbage()
+		return {garbage, megabytes()}`))
+}
+
+func TestAFunctionKeepsItsTablesWhileOthersRun(t *testing.T) {
+	for place, swap := range map[string]string{
+		"a local":          "local kept local function swap(v) v, kept = kept, v return v end",
+		"a table":          "local kept = {} local function swap(v) v, kept.v = kept.v, v return v end",
+		"another function": "local kept local function inner(v) v, kept = kept, v return v end local function swap(v) return inner(v) end",
+	} {
+		libraries := script.NewLibraries(newConfig())
+		_, err := libraries.Load("#!lua name=l\n"+swap+`
+			redis.register_function('swap', function(keys) return swap({keys[1]}) end)
+			redis.register_function('other', function() return {{0}, {0}} end)`, false)
+		require.NoError(t, err)
+		var w resp.Writer
+		for _, name := range []string{"swap", "other", "swap"} {
+			w.Buf = nil
+			require.NoError(t, libraries.Function(name).Run(&w, []string{"kept"}, nil))
+		}
+		assert.Equal(t, "*1\r\n$4\r\nkept\r\n", string(w.Buf), place)
+	}
+}
+
 func TestALibraryMayNotLoadForever(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		libraries := script.NewLibraries(newConfig())

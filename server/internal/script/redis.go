@@ -7,6 +7,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
+
 	"github.com/sellby-dev/sellby/engine/number"
 	"github.com/sellby-dev/sellby/server/internal/lua"
 	"github.com/sellby-dev/sellby/server/resp"
@@ -82,7 +84,8 @@ func (r *runtime) command(c call) (result lua.Value, failed bool) {
 		return errorTable(c, "ERR "+problem), true
 	}
 	reply, err := r.Host.Call(r.words, r.resp3)
-	if clear(r.words); err != nil {
+	clear(r.words)
+	if err != nil {
 		return errorTable(c, err.Error()), true
 	}
 	c.Spend(64)
@@ -114,7 +117,7 @@ func numberWord(f float64) string {
 	if f == 0 {
 		return "0"
 	} else if math.IsNaN(f) {
-		return lua.FormatNumber(f, 1)
+		return libc.FormatNumber(f, 1)
 	}
 	var digits [32]byte
 	return string(number.AppendFloat(digits[:0], f))
@@ -135,7 +138,7 @@ func errorReply(c call) int {
 	if c.Top() != 1 || c.Arg(1).Kind() != lua.StringKind {
 		return c.Return(errorTable(c, errReplyArguments))
 	}
-	return c.Return(errorTable(c, strings.TrimPrefix(cString(c.Text(1)), "-")))
+	return c.Return(errorTable(c, strings.TrimPrefix(libc.String(c.Text(1)), "-")))
 }
 
 func statusReply(c call) int {
@@ -147,7 +150,7 @@ func statusReply(c call) int {
 
 func sha1Hex(c call) int {
 	require(c, c.Top() == 1, "wrong number of arguments")
-	s, _ := lua.ToString(c.Arg(1))
+	s, _ := c.Arg(1).ToText()
 	c.SpendBytes(len(s))
 	digest := digestOf(s)
 	return c.ReturnString(string(digest[:]))
@@ -155,7 +158,7 @@ func sha1Hex(c call) int {
 
 func firstInteger(c call) int64 {
 	n, _ := c.ToNumber(c.Arg(1))
-	return lua.Truncate(n)
+	return libc.Truncate(n)
 }
 
 func (r *runtime) setResp(c call) int {
@@ -180,8 +183,8 @@ func (r *runtime) log(c call) int {
 	const longest = 1024 // as in Redis
 	var parts []string
 	for _, v := range c.From(2) {
-		if s, ok := lua.ToString(v); ok {
-			parts = append(parts, s[:min(len(s), longest)])
+		if s, ok := v.ToText(); ok {
+			parts = append(parts, strings.Clone(s[:min(len(s), longest)])) // which may be lent, and a logger may keep
 		}
 	}
 	level := [...]slog.Level{slog.LevelDebug, slog.LevelDebug, slog.LevelInfo, slog.LevelWarn}[firstInteger(c)]

@@ -8,6 +8,8 @@ import (
 	"log/slog"
 	"strings"
 
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
+
 	"github.com/sellby-dev/sellby/server/internal/lua"
 	"github.com/sellby-dev/sellby/server/internal/script/codec"
 	"github.com/sellby-dev/sellby/server/internal/script/stdlib"
@@ -155,11 +157,5 @@ func message(thrown *lua.Error) string {
 			return "ERR unknown error"
 		}
 	}
-	return code + cString(v.String())
-}
-
-// cString is what is left of s where Redis passes it on without its length.
-func cString(s string) string {
-	s, _, _ = strings.Cut(s, "\x00")
-	return s
+	return code + libc.String(v.String())
 }

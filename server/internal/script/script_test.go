@@ -13,7 +13,8 @@ import (
 type echoHost struct{ w resp.Writer }
 
 func (h *echoHost) Call(words []string, _ bool) ([]byte, error) {
-	if h.w.Buf = h.w.Buf[:0]; words[0] == "ECHO" {
+	h.w.Buf = h.w.Buf[:0]
+	if words[0] == "ECHO" {
 		h.w.Bulk(words[1])
 	} else {
 		h.w.Error("ERR no such command")

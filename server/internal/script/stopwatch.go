@@ -14,7 +14,8 @@ type Stopwatch struct {
 
 // Poll counts a poll, and returns the time since the first.
 func (s *Stopwatch) Poll() time.Duration {
-	if s.polls++; s.polls == 1 {
+	s.polls++
+	if s.polls == 1 {
 		s.began = time.Now()
 	}
 	if elapsed := s.Elapsed(); elapsed > 0 {

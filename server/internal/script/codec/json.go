@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
+
 	"github.com/sellby-dev/sellby/server/internal/lua"
 )
 
@@ -146,7 +148,7 @@ func (e *jsonEncoder) number(n lua.Value) {
 	case math.IsNaN(f):
 		e.out.Add("nan")
 	default:
-		e.out.Add(lua.FormatNumber(f, 1))
+		e.out.Add(libc.FormatNumber(f, 1))
 	}
 }
 

@@ -9,6 +9,8 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
+
 	"github.com/sellby-dev/sellby/server/internal/lua"
 )
 
@@ -156,10 +158,11 @@ func (d *jsonDecoder) number() (string, lua.Value) {
 	if end := strings.IndexFunc(rest, func(r rune) bool { return r <= ' ' || r == ',' || r == ']' || r == '}' }); end >= 0 {
 		digits = rest[:end]
 	}
-	n, ok := lua.ParseNumber(digits)
+	n, ok := libc.ParseNumber(digits)
 	if !ok {
 		digits = cNumber().FindString(rest)
-		if n, ok = lua.ParseNumber(digits); !ok {
+		n, ok = libc.ParseNumber(digits)
+		if !ok {
 			return "invalid number", lua.Nil
 		}
 	}
@@ -210,11 +213,15 @@ func unicodeEscape(s string) (r rune, size int) {
 		}
 		return -1
 	}
-	if r = unit(s); r < 0 {
+	r = unit(s)
+	if r < 0 {
 		return 0, 0
-	} else if !utf16.IsSurrogate(r) {
+	}
+	if !utf16.IsSurrogate(r) {
 		return r, length
-	} else if r = utf16.DecodeRune(r, unit(s[length:])); r == unicode.ReplacementChar {
+	}
+	r = utf16.DecodeRune(r, unit(s[length:]))
+	if r == unicode.ReplacementChar {
 		return 0, 0
 	}
 	return r, 2 * length

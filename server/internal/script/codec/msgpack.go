@@ -3,6 +3,8 @@ package codec
 import (
 	"math"
 
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
+
 	"github.com/sellby-dev/sellby/server/internal/lua"
 )
 
@@ -110,7 +112,7 @@ func (p *packer) deepTable(t nestedTable) {
 }
 
 func (p *packer) number(f float64) {
-	switch n := lua.Truncate(f); {
+	switch n := libc.Truncate(f); {
 	case float64(n) != f && float64(float32(f)) == f:
 		p.add(float32Tag, uint64(math.Float32bits(float32(f))), 4)
 	case float64(n) != f:
@@ -179,7 +181,8 @@ func (u *unpacker) take(n uint64) (s string) {
 func (u *unpacker) uint(size uint64) uint64 { return fromBigEndian(u.take(size)) }
 
 func (u *unpacker) value(depth int) lua.Value {
-	if u.Spend(8); depth > maxNesting {
+	u.Spend(8)
+	if depth > maxNesting {
 		u.Fail("stack overflow (MessagePack may nest %d deep)", maxNesting)
 	}
 	switch tag := u.uint(1); {

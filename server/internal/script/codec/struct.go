@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
+
 	"github.com/sellby-dev/sellby/server/internal/lua"
 )
 
@@ -25,8 +27,7 @@ type layout struct {
 
 func newLayout(c call) *layout {
 	c.SpendBytes(len(c.Text(1)))
-	format, _, _ := strings.Cut(c.Text(1), "\x00")
-	return &layout{call: c, format: format, alignment: 1}
+	return &layout{call: c, format: libc.String(c.Text(1)), alignment: 1}
 }
 
 // next moves to the next field, if there is one.
@@ -43,12 +44,14 @@ func (l *layout) next() bool {
 			l.size = l.numberOr(1)
 			return true
 		case 'i', 'I':
-			if l.size = l.numberOr(4); l.size > 32 {
+			l.size = l.numberOr(4)
+			if l.size > 32 {
 				l.Fail("integral size %d is larger than limit of 32", l.size)
 			}
 			return true
 		case '!':
-			if l.alignment = l.numberOr(8); l.alignment == 0 || l.alignment&(l.alignment-1) != 0 {
+			l.alignment = l.numberOr(8)
+			if l.alignment == 0 || l.alignment&(l.alignment-1) != 0 {
 				l.Fail("alignment %d is not a power of 2", l.alignment)
 			}
 		case '<', '>':
@@ -64,7 +67,8 @@ func (l *layout) next() bool {
 func (l *layout) numberOr(otherwise int) int {
 	rest := strings.TrimLeft(l.format, "0123456789")
 	digits := l.format[:len(l.format)-len(rest)]
-	if l.format = rest; digits == "" {
+	l.format = rest
+	if digits == "" {
 		return otherwise
 	}
 	n, err := strconv.ParseInt(digits, 10, 32)
@@ -128,7 +132,7 @@ func (l *layout) pack(arg int) string {
 	case 'd':
 		bits = math.Float64bits(l.Number(arg))
 	default:
-		bits = lua.TruncateUnsigned(l.Number(arg))
+		bits = libc.TruncateUnsigned(l.Number(arg))
 	}
 	return string(l.ordered(bigEndian(nil, bits, l.size)))
 }
@@ -155,7 +159,8 @@ func (l *layout) unpack(values []lua.Value, data string) []lua.Value {
 		return values
 	case l.kind == 's':
 		s, _, ended := strings.Cut(data, "\x00")
-		if l.size = len(s) + 1; !ended {
+		l.size = len(s) + 1
+		if !ended {
 			l.Fail("unfinished string in data")
 		}
 		return append(values, l.NewString(s))

@@ -1,11 +1,12 @@
-// Package stdlib is the part of Lua 5.1's standard library that Redis gives to
-// scripts.
+// Package stdlib is the part of Lua 5.1's standard library that Redis gives to scripts.
 package stdlib
 
 import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
 
 	"github.com/sellby-dev/sellby/server/internal/lua"
 )
@@ -181,7 +182,7 @@ func toNumber(c call) int {
 		return c.Return(lua.Nil)
 	}
 	c.Spend(len(c.Text(1)))
-	digits := strings.ToLower(strings.Trim(c.Text(1), lua.Spaces))
+	digits := strings.ToLower(strings.Trim(c.Text(1), libc.Spaces))
 	c.Require(2 <= base && base <= 36, 2, "base out of range")
 	digits, negative := strings.CutPrefix(digits, "-")
 	if !negative {
@@ -224,7 +225,7 @@ func load(c call) int {
 			return c.Return(lua.Nil, thrown.Value)
 		}
 		piece := c.Arg(3)
-		s, ok := lua.ToString(piece)
+		s, ok := piece.ToText()
 		if !ok && !piece.IsNil() {
 			source.Finish()
 			return c.Return(lua.Nil, lua.String(c.Where(1)+"reader function must return a string"))
@@ -245,7 +246,7 @@ func compile(c call, source, name string) int {
 	return c.Return(f.Value())
 }
 
-// collectGarbage only answers: the collector is the process's, and no script's to steer.
+// collectGarbage only counts. The collector belongs to the whole process, so a script may not steer it.
 func collectGarbage(c call) int {
 	switch option := c.TextOr(1, "collect"); option {
 	case "count":
@@ -254,7 +255,9 @@ func collectGarbage(c call) int {
 		return c.Return(lua.True)
 	case "setpause", "setstepmul":
 		return integer(c, 200)
-	case "collect", "stop", "restart":
+	case "collect":
+		c.MeasureMemory()
+	case "stop", "restart":
 	default:
 		c.BadArg(1, "invalid option '"+option+"'")
 	}

@@ -2,10 +2,13 @@ package stdlib
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
 
 	"github.com/sellby-dev/sellby/server/internal/lua"
 )
@@ -38,51 +41,62 @@ func format(c call) int {
 }
 
 func (d *directive) read(c call, s string) (rest string) {
-	if s != "" && isLetter(s[0]) {
+	if s != "" && libc.IsLetter(s[0]) {
 		d.precision = -1
 		return s
 	}
 	rest = strings.TrimLeft(s, "-+ #0")
-	if d.flags = s[:len(s)-len(rest)]; len(d.flags) > 5 {
+	d.flags = s[:len(s)-len(rest)]
+	if len(d.flags) > 5 {
 		c.Fail("invalid format (repeated flags)")
 	}
 	readNumber := func() (n int) {
-		for digits := 1; rest != "" && isDigit(rest[0]); digits, rest = digits+1, rest[1:] {
-			if n = n*10 + int(rest[0]-'0'); digits > 2 {
+		for digits := 1; rest != "" && libc.IsDigit(rest[0]); digits, rest = digits+1, rest[1:] {
+			n = n*10 + int(rest[0]-'0')
+			if digits > 2 {
 				c.Fail("invalid format (width or precision too long)")
 			}
 		}
 		return n
 	}
-	if d.width, d.precision = readNumber(), -1; strings.HasPrefix(rest, ".") {
+	d.width, d.precision = readNumber(), -1
+	if strings.HasPrefix(rest, ".") {
 		rest = rest[1:]
 		d.precision = readNumber()
 	}
 	return rest
 }
 
-var quoter = strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\n", "\\\n", "\r", `\r`, "\x00", `\000`)
+var escapes = [256]string{'"': `\"`, '\\': `\\`, '\n': "\\\n", '\r': `\r`, 0: `\000`}
+
+func quote(out lua.Buffer, s string) {
+	out.Add(`"`)
+	for i := range len(s) {
+		out.Add(cmp.Or(escapes[s[i]], s[i:i+1]))
+	}
+	out.Add(`"`)
+}
 
 func (d directive) apply(c call, out lua.Buffer, verb string, arg int) {
 	switch verb {
 	case "c":
 		d.character(out, byte(c.Int(arg)))
 	case "d", "i":
-		n := lua.Truncate(c.Number(arg))
+		n := libc.Truncate(c.Number(arg))
 		d.integer(out, d.sign(n < 0), uint64(max(n, -n)), verb)
 	case "o", "u", "x", "X":
-		d.integer(out, "", lua.TruncateUnsigned(c.Number(arg)), verb)
+		d.integer(out, "", libc.TruncateUnsigned(c.Number(arg)), verb)
 	case "e", "E", "f", "g", "G":
 		d.float(out, c.Number(arg), verb)
 	case "q":
-		out.Add(`"` + quoter.Replace(c.Text(arg)) + `"`)
+		quote(out, c.Text(arg))
 	case "s":
 		s := c.Text(arg)
 		if d.precision >= 0 {
 			s = s[:min(len(s), d.precision)]
 		}
 		if len(s) < 100 { // Lua passes these through C, where a zero ends them
-			s, _, _ = strings.Cut(s, "\x00")
+			s = libc.String(s)
 		}
 		d.pad(out, "", 0, s)
 	default:
@@ -169,7 +183,7 @@ func (d directive) integer(out lua.Buffer, prefix string, n uint64, verb string)
 func (d directive) float(out lua.Buffer, f float64, verb string) {
 	sign, size := d.sign(math.Signbit(f)), math.Abs(f)
 	if math.IsInf(f, 0) || math.IsNaN(f) {
-		word := lua.FormatNumber(size, 1)
+		word := libc.FormatNumber(size, 1)
 		if verb == "E" || verb == "G" {
 			word = strings.ToUpper(word)
 		}

@@ -70,10 +70,12 @@ func FuzzRun(f *testing.F) {
 		if err != nil {
 			return
 		}
+		vm.UseArena()
 		_ = vm.Run(program, func(lua.Call) {}, lua.Int(7), lua.String("dots"))
 		vm.Poll = func() error { return nil }
 		after, err := vm.Compile("=after", "return coroutine.wrap(function(a) coroutine.yield(a .. select(2, pcall(error, 'k'))) end)('o')")
 		require.NoError(t, err)
+		vm.UseArena()
 		require.Nil(t, vm.Run(after, func(c lua.Call) { assert.Equal(t, "ok", c.Text(1)) }))
 	})
 }

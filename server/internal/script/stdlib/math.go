@@ -3,6 +3,8 @@ package stdlib
 import (
 	"math"
 
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
+
 	"github.com/sellby-dev/sellby/server/internal/lua"
 )
 
@@ -28,56 +30,21 @@ func mathLibrary() *lua.Table {
 		},
 	}
 	for name, f := range map[string]func(float64) float64{
-		"abs": math.Abs, "ceil": math.Ceil, "floor": math.Floor, "sqrt": math.Sqrt, "exp": lua.Exp, "log": lua.Log, "log10": lua.Log10,
-		"sin": math.Sin, "cos": math.Cos, "tan": math.Tan, "asin": arcSine, "acos": arcCosine, "atan": math.Atan,
-		"sinh": sinh, "cosh": cosh, "tanh": math.Tanh,
+		"abs": math.Abs, "ceil": math.Ceil, "floor": math.Floor, "sqrt": math.Sqrt, "exp": libc.Exp, "log": libc.Log, "log10": libc.Log10,
+		"sin": math.Sin, "cos": math.Cos, "tan": math.Tan, "asin": libc.Asin, "acos": libc.Acos, "atan": math.Atan,
+		"sinh": libc.Sinh, "cosh": libc.Cosh, "tanh": math.Tanh,
 		"deg": func(x float64) float64 { return x / radiansPerDegree },
 		"rad": func(x float64) float64 { return x * radiansPerDegree },
 	} {
 		library[name] = func(c call) int { return c.ReturnNumber(f(c.Number(1))) }
 	}
-	for name, f := range map[string]func(x, y float64) float64{"atan2": math.Atan2, "fmod": remainder, "mod": remainder, "pow": lua.Pow} {
+	for name, f := range map[string]func(x, y float64) float64{"atan2": math.Atan2, "fmod": libc.Fmod, "mod": libc.Fmod, "pow": libc.Pow} {
 		library[name] = func(c call) int { return c.Return(lua.Number(f(c.Number(1), c.Number(2)))) }
 	}
 	t := lua.NewLibrary(library)
 	t.SetField("pi", lua.Number(math.Pi))
 	t.SetField("huge", lua.Number(math.Inf(1)))
 	return t
-}
-
-// remainder divides where there is no result, to get the NaN of the processor as C does.
-func remainder(x, y float64) float64 {
-	if y == 0 {
-		return 0 / y
-	}
-	if a, b := lua.Truncate(x), lua.Truncate(y); float64(a) == x && float64(b) == y {
-		return math.Copysign(float64(a%b), x) // package math is slow at this
-	}
-	return math.Mod(x, y)
-}
-
-// cosineOf returns the cosine that goes with a sine. Package math squares the sine, and so loses digits near 1.
-func cosineOf(sine float64) float64 { return math.Sqrt((1 - sine) * (1 + sine)) }
-
-func arcSine(x float64) float64   { return math.Atan2(x, cosineOf(x)) }
-func arcCosine(x float64) float64 { return math.Atan2(cosineOf(x), x) }
-
-// Above largeExponent, package math overflows on the way to a hyperbolic function that does not.
-const largeExponent = 709
-
-func cosh(x float64) float64 {
-	if math.Abs(x) > largeExponent {
-		root := lua.Exp(math.Abs(x) / 2)
-		return root / 2 * root
-	}
-	return math.Cosh(x)
-}
-
-func sinh(x float64) float64 {
-	if math.Abs(x) > largeExponent {
-		return math.Copysign(cosh(x), x)
-	}
-	return math.Sinh(x)
 }
 
 func extreme(beats func(n, best float64) bool) lua.Native {

@@ -3,6 +3,8 @@ package stdlib
 import (
 	"strings"
 
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
+
 	"github.com/sellby-dev/sellby/server/internal/lua"
 )
 
@@ -33,9 +35,9 @@ const (
 
 func newMatcher(c call, subject, pattern string, mayAnchor bool) *matcher {
 	c.SpendBytes(len(pattern))
-	m := &matcher{call: c, subject: subject}
+	m := &matcher{call: c, subject: subject, pattern: libc.String(pattern)}
 	m.captures = m.fewCaptures[:0]
-	if m.pattern, _, _ = strings.Cut(pattern, "\x00"); mayAnchor {
+	if mayAnchor {
 		m.pattern, m.anchored = strings.CutPrefix(m.pattern, "^")
 	}
 	return m
@@ -80,7 +82,8 @@ func (m *matcher) push(atLeast int) int {
 
 // match reports whether the rest of the pattern matches at an offset, and if so sets the end.
 func (m *matcher) match(at int, pattern string) bool {
-	if m.depth++; m.depth > maxBacktracks {
+	m.depth++
+	if m.depth > maxBacktracks {
 		m.Fail("pattern too complex")
 	}
 	found := m.matchItems(at, pattern)
@@ -110,7 +113,7 @@ func (m *matcher) matchItems(at int, pattern string) bool {
 			at, pattern = m.balanced(at, pattern[2:])
 		case first == '%' && second == 'f':
 			at, pattern = m.frontier(at, pattern[2:])
-		case first == '%' && isDigit(second):
+		case first == '%' && libc.IsDigit(second):
 			at, pattern = m.repeated(at, int(second)-'1'), pattern[2:]
 		default:
 			class, rest := m.cutClass(pattern)
@@ -188,9 +191,11 @@ func (m *matcher) balanced(at int, pattern string) (int, string) {
 	}
 	for open := 1; at+1 < len(m.subject); {
 		m.Spend(1)
-		switch at++; m.subject[at] {
+		at++
+		switch m.subject[at] {
 		case pattern[1]:
-			if open--; open == 0 {
+			open--
+			if open == 0 {
 				return at + 1, pattern[2:]
 			}
 		case pattern[0]:

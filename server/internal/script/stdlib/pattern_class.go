@@ -1,6 +1,10 @@
 package stdlib
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
+)
 
 // cutClass splits off the item that matches one byte.
 func (m *matcher) cutClass(pattern string) (class, rest string) {
@@ -47,37 +51,35 @@ func inSet(b byte, set string) bool {
 		} else if len(items) > 2 && items[1] == '-' {
 			found, size = items[0] <= b && b <= items[2], 3
 		}
-		if items = items[size:]; found {
+		items = items[size:]
+		if found {
 			return !negated
 		}
 	}
 	return negated
 }
 
-func isDigit(b byte) bool  { return b-'0' < 10 }
-func isLetter(b byte) bool { return b|0x20-'a' < 26 }
-
 // inClass reports whether b matches a percent sign and then name.
 func inClass(b, name byte) (in bool) {
 	switch name | 0x20 {
 	case 'a':
-		in = isLetter(b)
+		in = libc.IsLetter(b)
 	case 'c':
 		in = b < ' ' || b == 0x7f
 	case 'd':
-		in = isDigit(b)
+		in = libc.IsDigit(b)
 	case 'l':
 		in = b-'a' < 26
 	case 'p':
-		in = ' ' < b && b < 0x7f && !isLetter(b) && !isDigit(b)
+		in = ' ' < b && b < 0x7f && !libc.IsLetter(b) && !libc.IsDigit(b)
 	case 's':
 		in = b == ' ' || b-'\t' < 5
 	case 'u':
 		in = b-'A' < 26
 	case 'w':
-		in = isLetter(b) || isDigit(b)
+		in = libc.IsLetter(b) || libc.IsDigit(b)
 	case 'x':
-		in = isDigit(b) || b|0x20-'a' < 6
+		in = libc.IsDigit(b) || b|0x20-'a' < 6
 	case 'z':
 		in = b == 0
 	default:

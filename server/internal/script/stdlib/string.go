@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
+
 	"github.com/sellby-dev/sellby/server/internal/lua"
 )
 
@@ -110,7 +112,8 @@ func search(c call, positions bool) int {
 func gmatch(c call) int {
 	m, start := newMatcher(c, c.Text(1), c.Text(2), false), 0
 	return c.Return(lua.NewFunction(func(c call) int {
-		if m.call = c; !m.find(start) {
+		m.call = c
+		if !m.find(start) {
 			return 0
 		}
 		start = max(m.end, m.start+1)
@@ -123,7 +126,7 @@ func gsub(c call) int {
 	limit := c.IntOr(4, len(m.subject)+1)
 	c.Require(kind == lua.FunctionKind || kind == lua.TableKind || c.Arg(3).IsText(), 3, "string/function/table expected")
 	out, copied, count := c.NewBuffer(), 0, 0
-	template, _ := lua.ToString(c.Arg(3))
+	template, _ := c.Arg(3).ToText()
 	for start := 0; count < limit && (count == 0 || !m.anchored) && m.find(start); count++ {
 		out.Add(m.subject[copied:m.start])
 		switch kind {
@@ -144,7 +147,7 @@ func gsub(c call) int {
 }
 
 func (m *matcher) replace(out lua.Buffer, v lua.Value) {
-	s, ok := lua.ToString(v)
+	s, ok := v.ToText()
 	if !v.IsTrue() {
 		s = m.whole()
 	} else if !ok {
@@ -165,7 +168,7 @@ func (m *matcher) expand(out lua.Buffer, template string) {
 			return
 		case rest[0] == '0':
 			out.Add(m.whole())
-		case isDigit(rest[0]):
+		case libc.IsDigit(rest[0]):
 			m.replace(out, m.value(int(rest[0]-'1')))
 		default:
 			out.Add(rest[:1])

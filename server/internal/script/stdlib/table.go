@@ -143,7 +143,8 @@ func (s *sorter) arrange(i, j int) bool {
 func (s *sorter) sort(low, high int) {
 	for low < high {
 		middle := (low + high) / 2
-		if s.arrange(low, high); middle > low && !s.arrange(low, middle) {
+		s.arrange(low, high)
+		if middle > low && !s.arrange(low, middle) {
 			s.arrange(middle, high)
 		}
 		if high-low <= 2 {

@@ -1,4 +1,4 @@
-package lua
+package libc
 
 import (
 	"math"

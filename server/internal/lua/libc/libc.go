@@ -1,4 +1,5 @@
-package lua
+// Package libc is what Lua takes from C, where Go's library gives other results: numbers as text, casts, and mathematics.
+package libc
 
 import (
 	"errors"
@@ -12,26 +13,17 @@ import (
 // Spaces are the bytes that C takes for white space.
 const Spaces = " \t\n\v\f\r"
 
-// Precision is the number of digits that a number has as a string.
-const Precision = 14
-
-// ToString converts a string or a number.
-func ToString(v Value) (string, bool) {
-	if v.isNumber() {
-		return v.String(), true
-	}
-	return v.Text()
+// String is what C sees of s, which ends at a zero byte.
+func String(s string) string {
+	s, _, _ = strings.Cut(s, "\x00")
+	return s
 }
 
-// ToNumber converts a number, or a string that holds one.
-func (vm *VM) ToNumber(v Value) (float64, bool) {
-	if !v.isString() {
-		return v.Number()
-	}
-	vm.Spend(v.length())
-	s, _, _ := strings.Cut(v.text(), "\x00")
-	return ParseNumber(strings.Trim(s, Spaces))
-}
+// IsDigit is C's isdigit.
+func IsDigit(b byte) bool { return b-'0' < 10 }
+
+// IsLetter is C's isalpha.
+func IsLetter(b byte) bool { return b|0x20-'a' < 26 }
 
 // FormatNumber writes a number as C's %g does with a precision.
 func FormatNumber(f float64, precision int) string {
