@@ -45,7 +45,7 @@ func TestOptions(t *testing.T) {
 	assert.ErrorContains(t, do(sellbytest.RedisVersion("7.4"), "HGETEX", "h", "FIELDS", 1, "f").Err(), "unknown command")
 	assert.ErrorContains(t, do(sellbytest.Replica(), "DEL", "k").Err(), "READONLY")
 	assert.ErrorContains(t, do(sellbytest.Cluster(), "MGET", "a", "b").Err(), "CROSSSLOT")
-	assert.Equal(t, engine.Config{Sweep: engine.SweepOff, Seed: 7},
+	assert.Equal(t, engine.Config{Sweep: engine.SweepOff, Seed: 7, Databases: engine.Databases},
 		sellbytest.Start(t, sellbytest.Sweep(engine.SweepOff), sellbytest.Seed(7)).Engine().Config())
 }
 
