@@ -1,6 +1,7 @@
 package sellbytest_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -65,4 +66,22 @@ func TestResetBringsBackTheClock(t *testing.T) {
 		assert.False(t, srv.Engine().Frozen())
 		assert.Equal(t, srv == split, srv.Engine().TTLsFrozen())
 	}
+}
+
+func TestResetInvalidatesCachesAndWatches(t *testing.T) {
+	t.Parallel()
+	srv := sellbytest.Start(t)
+	require.NoError(t, srv.Set("k", "v", engine.NoExpiry))
+	pushes := 0
+	client := srv.Local(func(sellbytest.Reply) { pushes++ })
+	defer client.Close()
+	for _, line := range []string{"HELLO 3", "CLIENT TRACKING ON", "GET k", "WATCH k", "MULTI", "SET k stale"} {
+		_, err := client.Do(strings.Fields(line)...)
+		require.NoError(t, err)
+	}
+	srv.Reset()
+	assert.Equal(t, 1, pushes)
+	_, err := client.Do("EXEC")
+	require.NoError(t, err)
+	srv.AssertMissing(t, "k")
 }
