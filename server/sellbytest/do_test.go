@@ -131,3 +131,19 @@ func TestAssertAllExpire(t *testing.T) {
 		`the keys that match "typo:*" should expire, but there are none`,
 	}, failed.all)
 }
+
+func TestALocalClientDoesNotTakeAnInvalidationForAReply(t *testing.T) {
+	t.Parallel()
+	srv := sellbytest.Start(t)
+	local := srv.Local(nil)
+	defer local.Close()
+	for _, words := range [][]string{{"HELLO", "3"}, {"CLIENT", "TRACKING", "ON"}, {"GET", "k"}} {
+		_, err := local.Do(words...)
+		require.NoError(t, err)
+	}
+	_, err := srv.Do("SET", "k", "v")
+	require.NoError(t, err)
+	reply, err := local.Do("GET", "k")
+	require.NoError(t, err)
+	assert.Equal(t, "v", reply.Text)
+}

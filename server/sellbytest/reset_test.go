@@ -1,7 +1,8 @@
 package sellbytest_test
 
 import (
-	"strings"
+	"fmt"
+	"io"
 	"testing"
 	"time"
 
@@ -71,17 +72,14 @@ func TestResetBringsBackTheClock(t *testing.T) {
 func TestResetInvalidatesCachesAndWatches(t *testing.T) {
 	t.Parallel()
 	srv := sellbytest.Start(t)
-	require.NoError(t, srv.Set("k", "v", engine.NoExpiry))
-	pushes := 0
-	client := srv.Local(func(sellbytest.Reply) { pushes++ })
-	defer client.Close()
-	for _, line := range []string{"HELLO 3", "CLIENT TRACKING ON", "GET k", "WATCH k", "MULTI", "SET k stale"} {
-		_, err := client.Do(strings.Fields(line)...)
-		require.NoError(t, err)
-	}
-	srv.Reset()
-	assert.Equal(t, 1, pushes)
-	_, err := client.Do("EXEC")
+	conn, err := srv.Dial(ctx, "", "")
 	require.NoError(t, err)
+	defer conn.Close()
+	fmt.Fprint(conn, "HELLO 3\r\nSET k v\r\nCLIENT TRACKING on\r\nGET k\r\nWATCH k\r\nBLPOP q 0\r\nMULTI\r\nSET k stale\r\nEXEC\r\nQUIT\r\n")
+	srv.AwaitBlocked(t, 1)
+	srv.Reset()
+	replies, err := io.ReadAll(conn)
+	require.NoError(t, err)
+	assert.Contains(t, string(replies), "invalidate\r\n_\r\n")
 	srv.AssertMissing(t, "k")
 }

@@ -44,6 +44,7 @@ func (l *Local) Do(words ...string) (reply resp.Reply, err error) {
 		case s.closing || s.hub.stopping.Load():
 			err = net.ErrClosed
 		default:
+			l.replies.Reset() // of what was pushed since the last command
 			l.run(words)
 			reply, err = resp.NewReader(&l.replies).Read()
 			l.replies.Reset()
