@@ -162,3 +162,14 @@ func TestKeysAreFoundByTheirSlot(t *testing.T) {
 	assert.Equal(t, []string{"{a}1"}, rdb.ClusterGetKeysInSlot(ctx, slot, 1).Val())
 	assert.ErrorContains(t, rdb.ClusterCountKeysInSlot(ctx, 16384).Err(), "Invalid slot")
 }
+
+func TestAnOldPersonaRefusesTheRulesThatCameLater(t *testing.T) {
+	t.Parallel()
+	old, latest := sellbytest.Start(t, sellbytest.RedisVersion("6.2")), sellbytest.Start(t)
+	for _, rule := range []string{"+hexpire", "%R~k", "(+get)", "clearselectors", "-config|get"} {
+		_, err := old.Do("ACL", "SETUSER", "u", rule)
+		assert.ErrorContains(t, err, "modifier '"+rule+"'")
+		_, err = latest.Do("ACL", "SETUSER", "u", rule)
+		assert.NoError(t, err)
+	}
+}

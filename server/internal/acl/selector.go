@@ -84,7 +84,7 @@ func (s *Selector) add(rule string, d Dialect) error {
 	case operator == '&':
 		return s.addChannels(rule[1:])
 	case operator == '+', operator == '-':
-		return s.addCommands(operator == '+', strings.ToLower(rule[1:]))
+		return s.addCommands(operator == '+', strings.ToLower(rule[1:]), d.Version)
 	}
 	return errSyntax
 }
@@ -124,8 +124,8 @@ func (s *Selector) addChannels(pattern string) error {
 }
 
 // addCommands drops the rules that the new one overrides by name.
-func (s *Selector) addCommands(allow bool, name string) error {
-	rule, err := parseCommandRule(allow, name)
+func (s *Selector) addCommands(allow bool, name string, version spec.Version) error {
+	rule, err := parseCommandRule(allow, name, version)
 	if err != nil {
 		return err
 	}
@@ -134,12 +134,15 @@ func (s *Selector) addCommands(allow bool, name string) error {
 	return nil
 }
 
-func parseCommandRule(allow bool, name string) (commandRule, error) {
+func parseCommandRule(allow bool, name string, version spec.Version) (commandRule, error) {
 	rule := commandRule{allow: allow, name: name}
+	if !allow && strings.Contains(name, "|") && !version.Has(spec.ACLSelectors) {
+		return rule, errUnknownName
+	}
 	if category, ok := strings.CutPrefix(name, "@"); ok {
 		rule.category = spec.CategoryNamed(category)
 	} else {
-		rule.cmd = exactly(name)
+		rule.cmd = exactly(name, version)
 	}
 	if rule.category != 0 || rule.cmd != nil || spec.Absent(name) {
 		return rule, nil
@@ -148,7 +151,7 @@ func parseCommandRule(allow bool, name string) (commandRule, error) {
 	if bar < 0 || !allow {
 		return rule, errUnknownName
 	}
-	rule.cmd, rule.argument = exactly(name[:bar]), name[bar+1:]
+	rule.cmd, rule.argument = exactly(name[:bar], version), name[bar+1:]
 	switch {
 	case rule.cmd == nil:
 		return rule, errUnknownName
@@ -162,8 +165,8 @@ func parseCommandRule(allow bool, name string) (commandRule, error) {
 	return rule, nil
 }
 
-func exactly(name string) *spec.Command {
-	if cmd := spec.Latest.Named(name); cmd != nil && cmd.Name == name {
+func exactly(name string, version spec.Version) *spec.Command {
+	if cmd := version.Named(name); cmd != nil && cmd.Name == name {
 		return cmd
 	}
 	return nil

@@ -143,6 +143,9 @@ func (u *User) apply(rule string, d Dialect) error {
 	case "skip-sanitize-payload":
 		u.unchecked = true
 	case "clearselectors":
+		if !d.Version.Has(spec.ACLSelectors) {
+			return errSyntax
+		}
 		u.others = nil
 	case "reset":
 		*u = NewUser(u.Name, d)

@@ -65,7 +65,7 @@ const (
 	NodeMetadata          = Feature(v7_0) // in CLUSTER SLOTS
 	SeveralInfoSections   = Feature(v7_0)
 	ConfigErrorReasons    = Feature(v7_0)
-	ACLSelectors          = Feature(v7_0) // and rules for reading or writing keys, and no channels for a new user
+	ACLSelectors          = Feature(v7_0) // and rules that read or write keys or forbid a subcommand, and no channels for a new user
 	NamedDenials          = Feature(v7_2) // NOPERM names the user, and ACL LOG has ids and times
 	ConsumerActivity      = Feature(v7_2) // XINFO has when a consumer last got entries
 	ReadLastEntry         = Feature(v7_4) // XREAD takes the ID "+"
