@@ -56,6 +56,10 @@ func TestRedisCLI(t *testing.T) {
 			assert.Contains(t, report, found)
 		}
 		assert.Contains(t, cli("", "--memkeys"), "Sampled 1006 keys")
+
+		cli("CONFIG SET maxmemory-policy allkeys-lfu lfu-log-factor 0\n" + strings.Repeat("GET long\n", 100))
+		assert.Regexp(t, `counter: 1\d\d\s+keyname: "?long`, cli("", "--hotkeys"))
+		cli("CONFIG SET maxmemory-policy noeviction lfu-log-factor 10\n")
 	})
 }
 

@@ -100,7 +100,7 @@ func (r *report) server() {
 	r.text("sellby_sweep", settings.Sweep.String())
 	r.text("sellby_ttl_rounding", settings.Rounding.String())
 	r.yes("sellby_clock_frozen", r.Tx.Frozen())
-	r.figure("sellby_clock_offset_ms", r.Tx.Now().Sub(time.Now()).Round(time.Millisecond).Milliseconds())
+	r.figure("sellby_clock_offset_ms", time.Until(r.Tx.Now()).Round(time.Millisecond).Milliseconds())
 	r.text("os", runtime.GOOS+" "+runtime.GOARCH)
 	r.total("arch_bits", strconv.IntSize)
 	r.total("process_id", os.Getpid())

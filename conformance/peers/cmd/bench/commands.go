@@ -33,6 +33,19 @@ func (b *bench) pipelined() {
 	}
 }
 
+// users has the user's keys match the last of its patterns.
+func (b *bench) users() {
+	var groups []group
+	for _, patterns := range []int{2, 100} {
+		g := keys(100_000, deep, onStrings[0], onStrings[1], load{"GET in a script", `EVAL 'return redis.call("GET", KEYS[1])' 1 <key>`})
+		g.name = count(patterns) + " key patterns"
+		g.data = append(g.data, fill{1, "ACL SETUSER default resetkeys -keys -flushall"},
+			fill{patterns - 1, "ACL SETUSER default ~other:<i>:*"}, fill{1, "ACL SETUSER default ~key:*"})
+		groups = append(groups, g)
+	}
+	printCosts("A user with rules", b.programs, b.compare(b.programs, groups...))
+}
+
 func (b *bench) unpipelined() { b.printRates("Without pipelining", b.programs) }
 
 func (b *bench) printRates(title string, programs []program) {

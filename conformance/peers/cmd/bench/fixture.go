@@ -18,6 +18,12 @@ func (b *bench) fixture() {
 		}
 	}
 	printTable("The fixture, with go-redis", []string{"Elapsed ns", "sellby", "miniredis", "sellby's lead"}, rows)
+
+	rows = nil
+	for _, r := range b.goBenchmarks("DirectCalls", "sellby", "miniredis") {
+		rows = append(rows, row(strings.Replace(r.name, ",", ", among ", 1), r.nanos, lead(r.nanos)))
+	}
+	printTable("Direct calls of the package miniredis", []string{"Elapsed ns", "sellby", "miniredis", "sellby's lead"}, rows)
 }
 
 func (b *bench) interfaces() {

@@ -35,6 +35,7 @@ var sections = []section{
 	{"unpipelined", (*bench).unpipelined, 200 * time.Millisecond},
 	{"memory", (*bench).memory, 0},
 	{"eviction", (*bench).eviction, 200 * time.Millisecond},
+	{"users", (*bench).users, 100 * time.Millisecond},
 	{"scale", (*bench).scale, 200 * time.Millisecond},
 	{"types", (*bench).types, 100 * time.Millisecond},
 	{"growth", (*bench).growth, 20 * time.Millisecond},
