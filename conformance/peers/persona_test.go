@@ -76,8 +76,8 @@ func (p pair) agreeOnQueueing(t *testing.T, except ...string) {
 
 // checkedOtherwise lists what a version checks at another moment than Redis 8.8, which personas do not imitate.
 var checkedOtherwise = map[string][]string{
-	"6.2": strings.Fields("client cluster command config memory object pubsub script shutdown xgroup xinfo"),
-	"7.0": {"command getkeys"},
+	"6.2": strings.Fields("acl client cluster command config latency memory module object pubsub save script shutdown slowlog xgroup xinfo"),
+	"7.0": {"command getkeys", "command getkeysandflags"},
 }
 
 func TestVersions(t *testing.T) {
