@@ -21,12 +21,7 @@ import (
 // fill replaces the data with the results of random commands, and with values past the sizes of the small encodings.
 func (s *store) fill(g *grammar.Grammar, seed uint64) {
 	rng := rand.New(rand.NewPCG(seed, 0))
-	writes := map[string]bool{"XGROUP": true}
-	for _, info := range s.do("COMMAND").Items {
-		if slices.Contains(texts(info.Items[2]), "write") {
-			writes[strings.ToUpper(info.Items[0].Text)] = true
-		}
-	}
+	writes := s.writeCommands()
 	commands := [][]string{{"FLUSHALL"}}
 	for _, family := range []string{"strings", "hashes", "lists", "sets", "zsets", "streams", "streams", "streams"} {
 		for range 60 {
@@ -157,4 +152,27 @@ func TestFilesFromElsewhere(t *testing.T) {
 		})
 	}
 	t.Logf("%d of %d files give the same data", same, len(files))
+}
+
+// A change that is not counted would be lost at a crash, since no save point would ever be reached.
+func TestWhateverChangesTheFileCountsAsAChange(t *testing.T) {
+	g, err := grammar.Load("grammar")
+	require.NoError(t, err)
+	s, rng := sellbyStore(t, ""), rand.New(rand.NewPCG(*seedFlag, 0))
+	writes := s.writeCommands()
+	for _, family := range []string{"strings", "hashes", "lists", "sets", "zsets", "streams", "streams", "streams", "streams"} {
+		s.do("FLUSHALL")
+		file, changes := s.image(), s.changes()
+		for range *programsFlag / 2 {
+			for _, words := range g.Draw(rng, g.Families[family]) {
+				if !writes[words[0]] || slices.Contains(words, "BLOCK") {
+					continue
+				}
+				s.do(words...)
+				fileBefore, changesBefore := file, changes
+				file, changes = s.image(), s.changes()
+				require.True(t, file == fileBefore || changes != changesBefore, "%q", words)
+			}
+		}
+	}
 }

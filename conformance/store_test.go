@@ -1,14 +1,15 @@
 package conformance
 
 import (
-	"bytes"
 	"fmt"
 	"log/slog"
 	"net"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -25,7 +26,10 @@ import (
 type store struct {
 	*client
 	addr, file string
-	reload     func() error
+
+	// Only sellby has these.
+	check func() error
+	image func() string // returns what a save would write
 }
 
 func dialStore(t *testing.T, addr string) *store {
@@ -42,14 +46,7 @@ func realStore(t *testing.T, program, version string) *store {
 	if version == "6.2" {
 		args = args[2:]
 	}
-	s := dialStore(t, reference.StartFrozen(t, program, time.UnixMilli(epoch), args...).Addr)
-	s.reload = func() error {
-		if r := s.do("DEBUG", "RELOAD", "NOSAVE"); r.Kind == resp.Error {
-			return engine.Error(r.Text)
-		}
-		return nil
-	}
-	return s
+	return dialStore(t, reference.StartFrozen(t, program, time.UnixMilli(epoch), args...).Addr)
 }
 
 func sellbyStore(t *testing.T, version string) *store {
@@ -63,12 +60,12 @@ func sellbyStore(t *testing.T, version string) *store {
 	require.NoError(t, err)
 	require.NoError(t, srv.Attach(l))
 	s := dialStore(t, l.Addr().String())
-	s.reload = func() error {
-		data, err := os.ReadFile(s.file)
+	s.check = e.Check
+	s.image = func() string {
+		var file strings.Builder
+		_, err := srv.Save(&file)
 		require.NoError(t, err)
-		_, err = srv.Load(bytes.NewReader(data), engine.LoadOptions{})
-		require.NoError(t, e.Check())
-		return err
+		return file.String()
 	}
 	return s
 }
@@ -77,8 +74,30 @@ func (s *store) load(t *testing.T, file string) error {
 	data, err := os.ReadFile(file)
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(s.file, data, 0o600))
-	return s.reload()
+	reply := s.do("DEBUG", "RELOAD", "NOSAVE")
+	if s.check != nil {
+		require.NoError(t, s.check())
+	}
+	if reply.Kind == resp.Error {
+		return engine.Error(reply.Text)
+	}
+	return nil
 }
+
+// writeCommands returns the names of the commands that write, in capitals.
+func (s *store) writeCommands() map[string]bool {
+	writes := map[string]bool{"XGROUP": true}
+	for _, info := range s.do("COMMAND").Items {
+		if slices.Contains(texts(info.Items[2]), "write") {
+			writes[strings.ToUpper(info.Items[0].Text)] = true
+		}
+	}
+	return writes
+}
+
+var changesLine = regexp.MustCompile(`rdb_changes_since_last_save:\d+`)
+
+func (s *store) changes() string { return changesLine.FindString(s.do("INFO", "persistence").Text) }
 
 // eachKey visits every key, with its database selected.
 func (s *store) eachKey(visit func(db, key string)) {

@@ -81,12 +81,12 @@ const (
 )
 
 // release applies a policy to an entry, and reports whether it may be removed.
-func (s *streamValue) release(id StreamID, policy RefPolicy) bool {
+func (s *streamValue) release(ks *space, key string, id StreamID, policy RefPolicy) bool {
 	free := true
 	if policy != KeepRefs {
 		s.groups.Scan(func(_ string, g *stream.Group) bool {
 			if policy == DeleteRefs {
-				g.Ack(id)
+				keyedGroup{g, s, key}.ack(ks, id)
 			} else {
 				free = !g.Needs(id)
 			}

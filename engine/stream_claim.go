@@ -28,6 +28,7 @@ func (db *DB) XClaim(key, group, consumer string, options XClaimOptions, ids ...
 	}
 	if g.LastID.Before(options.LastID) {
 		g.LastID = options.LastID
+		ks.ledgerChanged(key)
 	}
 	c, l := g.deliveriesTo(ks, consumer), db.gather()
 	for _, id := range ids {
@@ -40,7 +41,7 @@ func (db *DB) XClaim(key, group, consumer string, options XClaimOptions, ids ...
 func (c consumerCall) claim(l *entryList, id StreamID, options *XClaimOptions) bool {
 	e, exists := c.log.Find(id)
 	if !exists {
-		c.Ack(id)
+		c.ack(c.ks, id)
 		return false
 	}
 	old := c.Pending.Get(id)

@@ -92,6 +92,7 @@ func (db *DB) XCfgSet(key string, window DedupWindow) error {
 	window = DedupWindow{cmp.Or(window.Duration, d.window.Duration), cmp.Or(window.Size, d.window.Size)}
 	if window != d.window {
 		d.window, d.receipts = window, stream.Receipts{}
+		ks.ledgerChanged(key)
 	}
 	return nil
 }

@@ -29,8 +29,9 @@ func (c consumerCall) hand(id StreamID, since int64) *stream.Delivery {
 	return c.Assign(id, c.consumer, since)
 }
 
-// pendingChanged lets those who wait to claim an entry look again.
+// pendingChanged also lets those who wait to claim an entry look again.
 func (g keyedGroup) pendingChanged(ks *space) {
+	ks.ledgerChanged(g.key)
 	if g.Timed() {
 		ks.Announce(keyspace.ClassQuiet, "xpending", g.key)
 	}
@@ -96,7 +97,9 @@ func (c consumerCall) deliver(l *entryList, options XReadGroupOptions) (claimed 
 	c.log.gatherAfter(l, c.LastID, options.Count-len(claimed))
 	for _, e := range l.entries[first:] {
 		c.Advance(&c.log.Log, e.ID)
-		if !options.NoAck {
+		if options.NoAck {
+			c.ks.ledgerChanged(c.key)
+		} else {
 			c.hand(e.ID, c.now).Count = 1
 		}
 	}
@@ -129,6 +132,7 @@ func (c consumerCall) redeliver(l *entryList, after StreamID, count int) {
 		if e, ok := c.log.Find(d.ID); ok {
 			l.add(e)
 			countDelivery(c.Assign(d.ID, c.consumer, c.now))
+			c.ks.ledgerChanged(c.key)
 		} else {
 			l.entries = append(l.entries, StreamEntry{ID: d.ID})
 		}

@@ -43,6 +43,18 @@ func (g keyedGroup) join(ks *space, name string) (c *stream.Consumer, created bo
 	return c, created
 }
 
+// ledgerChanged reports a change to a stream's pending entries, its groups' places or its settings for idempotent writes.
+func (ks *space) ledgerChanged(key string) { ks.Announce(keyspace.ClassLedger, "xledger", key) }
+
+// ack reports whether an entry was pending.
+func (g keyedGroup) ack(ks *space, id StreamID) bool {
+	wasPending := g.Ack(id)
+	if wasPending {
+		ks.ledgerChanged(g.key)
+	}
+	return wasPending
+}
+
 // A GroupStart says where a consumer group goes on reading. The zero GroupStart is the stream's beginning.
 type GroupStart struct {
 	After StreamID
@@ -174,7 +186,7 @@ func (db *DB) XAck(key, group string, ids ...StreamID) (int, error) {
 	}
 	before := g.Pending.Len()
 	for _, id := range ids {
-		g.Ack(id)
+		g.ack(ks, id)
 	}
 	return before - g.Pending.Len(), nil
 }
@@ -188,9 +200,9 @@ func (db *DB) XAckDel(key, group string, policy RefPolicy, ids ...StreamID) ([]E
 		return nil, err
 	}
 	return g.log.deleteEntries(ks, key, ids, func(id StreamID) EntryOutcome {
-		if !g.Ack(id) {
+		if !g.ack(ks, id) {
 			return EntryMissing
 		}
-		return max(EntryDeleted, g.log.delete(id, policy))
+		return max(EntryDeleted, g.log.delete(ks, key, id, policy))
 	}), nil
 }

@@ -94,7 +94,7 @@ func (s *streamValue) trim(ks *space, key string, t *StreamTrim) int {
 	}
 	var release func(StreamID) bool
 	if t.Refs != KeepRefs {
-		release = func(id StreamID) bool { return s.release(id, t.Refs) }
+		release = func(id StreamID) bool { return s.release(ks, key, id, t.Refs) }
 	}
 	removed := s.Trim(cut, release)
 	if removed > 0 {
@@ -138,6 +138,7 @@ func (db *DB) XAdd(key string, options XAddOptions, fields ...Pair) (StreamID, e
 			options.Message = fingerprint(fields)
 		}
 		if id, ok := s.deduplicating(ks.WallNow()).repeat(options.Producer, options.Message); ok {
+			ks.ledgerChanged(key) // the repeat is counted
 			return id, nil
 		}
 	}
@@ -213,12 +214,12 @@ func (db *DB) XDelEx(key string, policy RefPolicy, ids ...StreamID) ([]EntryOutc
 	if err != nil {
 		return nil, err
 	}
-	return s.deleteEntries(ks, key, ids, func(id StreamID) EntryOutcome { return s.delete(id, policy) }), nil
+	return s.deleteEntries(ks, key, ids, func(id StreamID) EntryOutcome { return s.delete(ks, key, id, policy) }), nil
 }
 
-func (s *streamValue) delete(id StreamID, policy RefPolicy) EntryOutcome {
+func (s *streamValue) delete(ks *space, key string, id StreamID, policy RefPolicy) EntryOutcome {
 	switch {
-	case !s.release(id, policy):
+	case !s.release(ks, key, id, policy):
 		return EntryNeeded
 	case s.Delete(id):
 		return EntryDeleted

@@ -124,10 +124,72 @@ func TestAFailedSaveKeepsTheServerRunning(t *testing.T) {
 	assert.Contains(t, s.do("SAVE"), "is left as it was")
 	assert.Contains(t, s.do("SHUTDOWN"), "Errors trying to SHUTDOWN")
 	assert.Error(t, s.Shutdown())
-	assert.Contains(t, s.do("INFO"), "rdb_last_bgsave_status:err")
+	assert.Equal(t, "OK", s.do("SET", "k", "v"))
 	require.NoError(t, os.Mkdir(dir, 0o700))
 	require.NoError(t, s.Shutdown())
 	assert.Equal(t, "v", startOnFile(t, inFolder(dir)).do("GET", "k"))
+}
+
+func TestAFailedSaveInTheBackgroundStopsWrites(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dir := filepath.Join(t.TempDir(), "data")
+		require.NoError(t, os.Mkdir(dir, 0o700))
+		config := inFolder(dir)
+		config.Settings["save"] = "1 1"
+		s := startOnFile(t, config)
+		s.do("SET", "k", "v")
+		require.NoError(t, os.Remove(dir))
+		time.Sleep(3 * time.Second) // on the bubble's clock
+		for _, command := range [][]any{
+			{"SET", "k", "w"}, {"PING"}, {"FUNCTION", "FLUSH"}, {"EVAL", "return redis.call('DEL', 'k')", 0}, {"EVAL", "#!lua\nreturn 1", 0},
+		} {
+			assert.Regexp(t, "^MISCONF ", s.do(command...), command)
+		}
+		assert.Equal(t, "v", s.do("GET", "k"))
+		assert.Equal(t, "PONG", s.do("EVAL", "return redis.call('PING')", 0))
+		assert.Contains(t, s.do("INFO"), "rdb_last_bgsave_status:err")
+
+		for _, setting := range [][3]string{{"stop-writes-on-bgsave-error", "no", "yes"}, {"save", "", "1 1"}} {
+			s.do("CONFIG", "SET", setting[0], setting[1])
+			assert.Equal(t, "OK", s.do("SET", "k", "v"))
+			s.do("MULTI")
+			assert.Equal(t, "QUEUED", s.do("DEL", "k"))
+			other := redis.NewClient(&redis.Options{Dialer: s.Dial})
+			require.NoError(t, other.ConfigSet(t.Context(), setting[0], setting[2]).Err())
+			require.NoError(t, other.Close())
+			assert.Regexp(t, "^EXECABORT .* MISCONF ", s.do("EXEC"))
+		}
+
+		require.NoError(t, os.Mkdir(dir, 0o700))
+		time.Sleep(10 * time.Second)
+		assert.Equal(t, "PONG", s.do("PING"))
+		assert.Equal(t, "v", startOnFile(t, config).do("GET", "k"))
+	})
+}
+
+func TestDebugReload(t *testing.T) {
+	const library = "#!lua name=l\nredis.register_function('answer', function() return 42 end)"
+	dir := t.TempDir()
+	inMemory, onFile := startOnFile(t, server.Config{}), startOnFile(t, inFolder(dir))
+	for _, s := range []fileServer{inMemory, onFile} {
+		s.do("SELLBY", "FREEZE")
+		s.do("FUNCTION", "LOAD", library)
+		s.do("SET", "k", "v", "PX", 5000)
+		assert.Regexp(t, "--dir|no such file|cannot find", s.do("DEBUG", "RELOAD", "NOSAVE"))
+		assert.Contains(t, s.do("DEBUG", "RELOAD", "NOFLUSH"), "only supports the NOSAVE option")
+		assert.Equal(t, "OK", s.do("DEBUG", "RELOAD"))
+		assert.Contains(t, s.do("INFO"), "rdb_last_load_keys_loaded:1\r")
+		assert.Equal(t, "5000", s.do("PTTL", "k"))
+		assert.Equal(t, "42", s.do("FCALL", "answer", 0))
+	}
+	onFile.do("SET", "k", "not saved")
+	assert.Equal(t, "OK", onFile.do("DEBUG", "RELOAD", "nosave"))
+	assert.Equal(t, "v", onFile.do("GET", "k"))
+
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "dump.rdb"), []byte("REDIS0009"), 0o600))
+	assert.Contains(t, onFile.do("DEBUG", "RELOAD", "NOSAVE"), "cut short")
+	assert.Equal(t, "v", onFile.do("GET", "k"))
+	assert.Contains(t, onFile.do("DEBUG", "RELOAD"), "is not written over, because it failed to load")
 }
 
 func TestAFileWithSkippedKeysIsNeverWrittenOver(t *testing.T) {

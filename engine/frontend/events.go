@@ -21,6 +21,7 @@ const (
 	ClassExpired  = keyspace.ClassExpired
 	ClassEvicted  = keyspace.ClassEvicted
 	ClassMiss     = keyspace.ClassMiss
+	ClassLedger   = keyspace.ClassLedger
 )
 
 // A txObserver calls an observer with its Tx held.

@@ -29,6 +29,10 @@ const (
 // ClassQuiet is for the events of a key that Redis sends no notification for.
 const ClassQuiet Class = 'q'
 
+// ClassLedger is for a change to what a stream notes about its readers and producers, such as an
+// acknowledgement. It matters only to a save: no notification, watch or blocked client follows it.
+const ClassLedger Class = 'r'
+
 // ClassDatabase is for "flushdb", "flushall" and "swapdb", which name no key.
 // Redis sends no notification for them.
 const ClassDatabase Class = 0

@@ -44,6 +44,7 @@ func Defaults() Values {
 	return Values{
 		Protected: true, MaxClients: 10_000, BusyMillis: 5000, KeepAliveSeconds: 300, Databases: engine.Databases,
 		Encodings: frontend.DefaultEncodings(), Limit: frontend.LimitOf(engine.Config{}), Admin: defaultAdmin,
+		Persistence: Persistence{StopWrites: true},
 	}
 }
 

@@ -18,6 +18,7 @@ type Persistence struct {
 	Dir, FileName   string
 	SavePoints      string // pairs of seconds and changes
 	SavePointsGiven bool
+	StopWrites      bool // after a save in the background has failed, if there are save points
 }
 
 // Path returns the file to load and save, or "" if there is none.
@@ -72,5 +73,5 @@ var persistenceSettings = []*Setting{
 	},
 	only("appendonly", "no", yesOrNo, "has only snapshots (see --dir and --save)"),
 	inert("appendfsync", "everysec", oneOf("everysec always no")),
-	inert("stop-writes-on-bgsave-error", "yes", yesOrNo),
+	flag("stop-writes-on-bgsave-error", func(v *Values) *bool { return &v.Persistence.StopWrites }),
 }

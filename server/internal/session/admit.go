@@ -21,6 +21,9 @@ const (
 	errNoAuth    failure = "NOAUTH Authentication required."
 	errCrossSlot failure = "CROSSSLOT Keys in request don't hash to the same slot"
 	errReadOnly  failure = "READONLY You can't write against a read only replica."
+	errUnsaved   failure = "MISCONF Redis is configured to save RDB snapshots, but it's currently unable to persist to disk. " +
+		"Commands that may modify the data set are disabled, because this instance is configured to report errors during writes " +
+		"if RDB snapshotting fails (stop-writes-on-bgsave-error option). Please check the Redis logs for details about the RDB error."
 )
 
 // admit makes all the checks that come before a command is run or queued, in Redis's order. A
@@ -63,7 +66,10 @@ func (s *Session) admit(from source, cmd *spec.Command, words []string) error {
 		}
 	}
 	// A transaction is judged whole at EXEC, so that it is never cut in the middle.
-	if s.onReplica() && from != fromTransaction && (cmd.Is(spec.Write) || cmd.Is(spec.RunsQueue) && s.transaction.has(spec.Write)) {
+	if h.stopsWrites() && from != fromTransaction && (s.writes(cmd) || cmd.Is(spec.HealthCheck) && from == fromClient) {
+		return errUnsaved
+	}
+	if s.onReplica() && from != fromTransaction && s.writes(cmd) {
 		return errReadOnly
 	}
 	// The rest are about whether the connection can take a reply now, which is settled for any other source.
@@ -77,6 +83,11 @@ func (s *Session) admit(from source, cmd *spec.Command, words []string) error {
 		return h.busy
 	}
 	return nil
+}
+
+// writes reports whether a command is a write, or runs a transaction that has one.
+func (s *Session) writes(cmd *spec.Command) bool {
+	return cmd.Is(spec.Write) || cmd.Is(spec.RunsQueue) && s.transaction.has(spec.Write)
 }
 
 func (s *Session) malformed(from source, cmd *spec.Command, words []string) error {

@@ -159,7 +159,7 @@ func (r *waitingRoom) changed(c frontend.Change) {
 		}) {
 			r.markReady(q)
 		}
-	case c.Class != frontend.ClassMiss:
+	case c.Class != frontend.ClassMiss && c.Class != frontend.ClassLedger:
 		r.markReady(r.queues[dbKey{c.DB, c.Key}])
 	}
 }

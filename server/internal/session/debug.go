@@ -15,14 +15,24 @@ func init() {
 func debugCommand(c *call) error {
 	switch option := c.Option(); {
 	case option == "HELP" && !c.More():
-		lines := []string{"DEBUG <subcommand> [<arg> [value] [opt] ...]. Subcommands are:", "HELP", "SET-ACTIVE-EXPIRE", "SLEEP"}
+		lines := []string{"DEBUG <subcommand> [<arg> [value] [opt] ...]. Subcommands are:", "HELP", "RELOAD", "SET-ACTIVE-EXPIRE", "SLEEP"}
 		return command.Array(&c.Call, lines, nil, c.W.Status)
+	case option == "RELOAD":
+		return debugReload(c)
 	case option == "SET-ACTIVE-EXPIRE" && c.Left() == 1:
 		return debugActiveExpire(c)
 	case option == "SLEEP" && c.Left() == 1:
 		return debugSleep(c)
 	}
 	return c.SubcommandError()
+}
+
+func debugReload(c *call) error {
+	noSave := c.Accept("NOSAVE")
+	if c.More() {
+		return failure("ERR DEBUG RELOAD only supports the NOSAVE option.")
+	}
+	return c.OK(replyOf(c.hub.reload(!noSave)))
 }
 
 func debugActiveExpire(c *call) error {

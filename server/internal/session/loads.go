@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/sellby-dev/sellby/engine"
+	"github.com/sellby-dev/sellby/engine/rdb"
 	"github.com/sellby-dev/sellby/server/internal/script"
 )
 
@@ -30,6 +31,28 @@ func (h *Hub) load(in io.Reader, options engine.LoadOptions) (engine.Loaded, err
 func (h *Hub) Load(in io.Reader, options engine.LoadOptions) (loaded engine.Loaded, err error) {
 	h.locked(func() { loaded, err = h.load(in, options) })
 	return loaded, err
+}
+
+// reload saves, if asked to, and loads what was saved. Without a file it does both in memory. The clock is left alone.
+func (h *Hub) reload(saveFirst bool) error {
+	if h.saves.path == "" {
+		if !saveFirst {
+			return errNoFile
+		}
+		var image chunks
+		if err := h.encode(&image, rdb.Redis88); err != nil {
+			return err
+		}
+		_, err := h.load(&image, engine.LoadOptions{})
+		return err
+	}
+	h.saves.wait()
+	if saveFirst {
+		if err := h.save(); err != nil {
+			return err
+		}
+	}
+	return h.loadFile(engine.LoadOptions{SkipUnsupported: h.config.Load.SkipUnsupported})
 }
 
 // loadOwnFile loads the file that the hub saves to, if it has one. That may be missing, but its folder may not.
@@ -57,14 +80,19 @@ func (h *Hub) loadFile(options engine.LoadOptions) error {
 	defer file.Close()
 	loaded, err := h.load(file, options)
 	if err != nil {
-		s.protect("it failed to load")
+		h.protect("it failed to load")
 		return fmt.Errorf("cannot load %s: %w", s.path, err)
 	}
 	s.protected, s.changes, s.last = nil, 0, h.tx.Now()
 	h.config.Logger.Info("loaded", "file", s.path, "keys", loaded.Keys, "expired", loaded.Expired)
 	if loaded.Skipped > 0 {
-		s.protect(fmt.Sprintf("%d of its records were skipped", loaded.Skipped))
-		h.config.Logger.Warn("some records were skipped, so nothing will be saved", "file", s.path, "skipped", loaded.Skipped)
+		h.protect(fmt.Sprintf("%d of its records were skipped", loaded.Skipped))
 	}
 	return nil
+}
+
+// protect keeps the file from being written over, until it has been loaded whole.
+func (h *Hub) protect(reason string) {
+	h.saves.protected = fmt.Errorf("%s is not written over, because %s", h.saves.path, reason)
+	h.config.Logger.Warn("nothing will be saved", "file", h.saves.path, "because", reason)
 }

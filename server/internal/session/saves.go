@@ -2,7 +2,6 @@ package session
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"slices"
@@ -17,7 +16,7 @@ import (
 // retryDelay is how long save points wait after a failure.
 const retryDelay = 5 * time.Second
 
-var errNoFile = errors.New("sellby has no file to save to: start it with --dir or --dbfilename")
+var errNoFile = errors.New("sellby has no file: start it with --dir or --dbfilename")
 
 // saves is what a hub knows of its file.
 type saves struct {
@@ -29,7 +28,7 @@ type saves struct {
 	changes  int64     // since the last save
 	last     time.Time // of that, or of the start, on the engine's clock
 	lastReal time.Time
-	failedAt time.Time // zero unless the latest save failed
+	failedAt time.Time // of a save in the background, and zero again once any save has worked
 	count    int
 
 	// pending gets the outcome of the save in the background, which never needs the engine's lock.
@@ -48,7 +47,7 @@ func (s *saves) changed(c frontend.Change) {
 	const streamClass = 't' // whose events about groups modify no key
 	switch {
 	case c.Class == frontend.ClassExpired, c.Event == "hexpired":
-	case c.Modified, c.Class == frontend.ClassDatabase, c.Class == streamClass:
+	case c.Modified, c.Class == frontend.ClassDatabase, c.Class == streamClass, c.Class == frontend.ClassLedger:
 		s.changes++
 	}
 }
@@ -118,7 +117,9 @@ func (h *Hub) save() error {
 	case !h.config.DiscardSaves:
 		return errNoFile
 	}
-	s.record(o)
+	if o.err == nil { // as in Redis, a failure that its caller hears of stops no writes
+		s.record(o)
+	}
 	return o.err
 }
 
@@ -174,6 +175,12 @@ func (h *Hub) SaveIfDue() {
 	})
 }
 
+// stopsWrites reports whether writes are refused, because they were promised a save and that has failed.
+func (h *Hub) stopsWrites() bool {
+	p := &h.settings.Persistence
+	return !h.saves.failedAt.IsZero() && p.StopWrites && p.SavePoints != ""
+}
+
 // savesAtStop reports whether a clean stop writes the file. To look at a file's future is not to change it.
 func (h *Hub) savesAtStop() bool {
 	s := &h.saves
@@ -201,8 +208,4 @@ func (h *Hub) SaveAndStop() (err error) {
 func (h *Hub) Save(out io.Writer) (at time.Time, err error) {
 	h.locked(func() { at, err = h.tx.Now(), h.encode(out, rdb.Redis88) })
 	return at, err
-}
-
-func (s *saves) protect(reason string) {
-	s.protected = fmt.Errorf("%s is not written over, because %s", s.path, reason)
 }

@@ -40,6 +40,8 @@ func newScriptRun(h *Hub) *scriptRun {
 func (c *call) runProgram(p *script.Program, keys, args []string) error {
 	declaresWrites := !p.Flags.Has(script.NoWrites | script.Undeclared)
 	switch {
+	case c.hub.stopsWrites() && declaresWrites:
+		return errUnsaved
 	case c.onReplica() && declaresWrites:
 		return errReadOnly
 	case c.Cluster && p.Flags.Has(script.NoCluster):

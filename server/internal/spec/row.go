@@ -83,6 +83,7 @@ const (
 	MayReplicate                            // is refused to a read-only script, though it is no write
 	AnySlot                                 // may name several slots in a cluster
 	Untracked                               // does not read its keys itself, though it is read-only
+	HealthCheck                             // fails while a failed save stops writes, so that monitoring notices
 
 	MemberLast        // as a rule ends with a field or member of the key that is its first argument
 	MembersFollow     // as a rule has only fields or members after that key

@@ -30,7 +30,7 @@ var connectionCommands = []Row{
 	{Name: "readonly", Arity: 1, Flags: anyState | Fast | Handshake, ACL: Connection},
 	{Name: "readwrite", Arity: 1, Flags: anyState | Fast, ACL: Connection},
 	{Name: "asking", Arity: 1, Flags: Fast, ACL: Connection},
-	{Name: "ping", Arity: -1, Flags: Fast | WhenSubscribed | OnSentinel, ACL: Connection, Tips: Tips{toAllShards, allSucceed}},
+	{Name: "ping", Arity: -1, Flags: Fast | HealthCheck | WhenSubscribed | OnSentinel, ACL: Connection, Tips: Tips{toAllShards, allSucceed}},
 	{Name: "echo", Arity: 2, Flags: anyState | Fast, ACL: Connection},
 	{Name: "select", Arity: 2, Flags: anyState | Fast | Handshake, ACL: Connection},
 	{Name: "auth", Arity: -2, Flags: NoScript | anyState | Fast | NoAuth | AllowBusy | Handshake | OnSentinel, ACL: Connection, Secrets: everyArgument},
