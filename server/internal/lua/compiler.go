@@ -58,6 +58,8 @@ type compiler struct {
 }
 
 func (c *compiler) function(f *functionLiteral) {
+	const typicalLength = 16
+	c.code, c.lines = make([]instruction, 0, typicalLength), make([]int32, 0, typicalLength)
 	c.literal, c.parameters, c.isVariadic = f, len(f.parameters), f.isVariadic
 	c.bind(c.reserve(len(f.parameters)), f.parameters...)
 	if f.arg != nil && f.arg.used {
@@ -71,7 +73,7 @@ func (c *compiler) function(f *functionLiteral) {
 	}
 	f.body.compile(c)
 	c.emit(instruction{op: opReturn})
-	c.chunk.size += prototypeSize + len(c.code)*instructionSize
+	c.chunk.size += prototypeSize + max(len(c.code), typicalLength)*instructionSize
 }
 
 func (f *functionLiteral) compile(c *compiler, target register) {

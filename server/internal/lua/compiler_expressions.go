@@ -101,7 +101,7 @@ func (c *compiler) call(e *functionCall, op opcode, results uint8) {
 	} else {
 		object := c.operand(e.callee)
 		c.free = callee
-		c.emitAt(e.line, instruction{op: opMethod, a: c.reserve(2), b: object, k: e.method}, e.callee)
+		c.emitAt(e.methodLine, instruction{op: opMethod, a: c.reserve(2), b: object, k: e.method}, e.callee)
 	}
 	in := instruction{op: op, a: callee, b: c.pushAll(e.arguments), c: results}
 	if in.b != many {
@@ -186,13 +186,14 @@ func (e *arithmetic) compile(c *compiler, target register) {
 
 func (e *concatenation) compile(c *compiler, target register) {
 	var parts []expression
-	var last expression = e
+	var last expression
+	var line int
 	for link := e; link != nil; link, _ = last.(*concatenation) {
-		parts, last = append(parts, link.left), link.right
+		parts, last, line = append(parts, link.left), link.right, link.line
 	}
 	parts = append(parts, last)
 	first := c.pushExactly(parts, len(parts))
-	c.emitAt(e.line, instruction{op: opConcatenate, a: target, b: first, c: c.free - 1}, parts...)
+	c.emitAt(line, instruction{op: opConcatenate, a: target, b: first, c: c.free - 1}, parts...)
 }
 
 // elementsPerStore is how many elements of a constructor Lua evaluates before it stores them.

@@ -29,7 +29,7 @@
 //	  perform.go     their general cases, with the metamethods of operators.go
 //	  thread.go      calls and returns
 //
-// The data is in value.go, table*.go and coroutine.go, and its memory in memory.go and arena.go.
+// The data is in value.go, table*.go and coroutine.go, and its memory in memory.go, census.go and arena.go.
 //
 // A closure gets a copy of each local that it captures. If that local is ever assigned to, the
 // copy is of a box that holds it. So a return has no upvalues to close.

@@ -29,9 +29,7 @@ func (c Call) Raise(v Value) int {
 
 func (vm *VM) takeRaised() *Error {
 	raised := vm.raised
-	if raised != nil {
-		vm.raised = nil
-	}
+	vm.raised = nil
 	return raised
 }
 

@@ -2,7 +2,6 @@ package lua
 
 import (
 	"math"
-	"strings"
 
 	"github.com/sellby-dev/sellby/server/internal/lua/libc"
 )
@@ -166,7 +165,7 @@ func (vm *VM) ToNumber(v Value) (float64, bool) {
 		return v.Number()
 	}
 	vm.Spend(v.length())
-	return libc.ParseNumber(strings.Trim(libc.String(v.text()), libc.Spaces))
+	return libc.ParseNumber(libc.TrimSpace(libc.String(v.text())))
 }
 
 // modulo rounds the product, which some processors would otherwise fuse with the difference.

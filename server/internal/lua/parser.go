@@ -144,7 +144,7 @@ func (p *parser) forget(kept int) {
 func (p *parser) resolve(name Value) expression {
 	v := p.visible[name.text()]
 	if v == nil {
-		return &global{name, p.lastLine}
+		return &global{name, reading{line: p.lastLine}}
 	}
 	v.used = true
 	if v.owner == p.function {

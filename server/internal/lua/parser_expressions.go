@@ -5,9 +5,18 @@ import "math"
 func (p *parser) expressions() []expression {
 	list := []expression{p.expression()}
 	for p.accept(",") {
+		p.readHere(list[len(list)-1])
 		list = append(list, p.expression())
 	}
 	return list
+}
+
+// readHere moves the reading of a global or a field to the line of the latest token. Lua puts
+// that off until it has passed the token that ends the expression, and an error has that line.
+func (p *parser) readHere(e expression) {
+	if read, isRead := e.(interface{ postpone(line int) }); isRead {
+		read.postpone(p.lastLine)
+	}
 }
 
 func (p *parser) expression() expression { return p.operation(0) }
@@ -46,6 +55,7 @@ func (p *parser) operation(floor int) expression {
 			rightFloor--
 		}
 		p.advance()
+		p.readHere(left)
 		left = p.combine(operator, left, p.operation(rightFloor))
 	}
 	p.nesting--
@@ -124,10 +134,12 @@ func (p *parser) suffixed() (e expression, isParenthesized bool) {
 			e = p.field(e)
 		case "[":
 			key := p.bracketedKey()
-			e = &indexing{e, key, p.lastLine}
+			e = &indexing{e, key, reading{line: p.lastLine}}
 		case ":":
 			p.advance()
-			e = p.call(e, p.name())
+			method := p.name()
+			p.readHere(e)
+			e = p.call(e, method)
 		case "(", "{", stringToken:
 			e = p.call(e, Nil)
 		default:
@@ -146,6 +158,7 @@ func (p *parser) primary() expression {
 	}
 	e := p.expression()
 	p.expectClosing(")", "(", line)
+	p.readHere(e)
 	if isMultiple(e) {
 		return firstValue{e}
 	}
@@ -156,7 +169,7 @@ func (p *parser) primary() expression {
 func (p *parser) field(object expression) expression {
 	p.advance()
 	key := &constant{p.name()}
-	return &indexing{object, key, p.lastLine}
+	return &indexing{object, key, reading{line: p.lastLine}}
 }
 
 func (p *parser) bracketedKey() expression {
@@ -167,7 +180,7 @@ func (p *parser) bracketedKey() expression {
 }
 
 func (p *parser) call(callee expression, method Value) expression {
-	e := &functionCall{callee: callee, method: method, line: p.line}
+	e := &functionCall{callee: callee, method: method, methodLine: p.lastLine, line: p.line}
 	switch p.token.kind {
 	case stringToken:
 		e.arguments = []expression{&constant{p.token.value}}
@@ -183,6 +196,9 @@ func (p *parser) call(callee expression, method Value) expression {
 			e.arguments = p.expressions()
 		}
 		p.expectClosing(")", "(", e.line)
+		if n := len(e.arguments); n > 0 {
+			p.readHere(e.arguments[n-1])
+		}
 	default:
 		p.fail("function arguments expected")
 	}
@@ -192,7 +208,9 @@ func (p *parser) call(callee expression, method Value) expression {
 func (p *parser) tableLiteral() expression {
 	e, line := new(tableLiteral), p.line
 	p.expect("{")
+	var element expression // the latest field, if it has no key
 	for more := true; more && p.token.kind != "}"; more = p.accept(",") || p.accept(";") {
+		p.readHere(element)
 		var key expression
 		if p.token.kind == "[" {
 			key = p.bracketedKey()
@@ -204,7 +222,12 @@ func (p *parser) tableLiteral() expression {
 		}
 		value := p.expression()
 		e.fields = append(e.fields, tableField{key, value, p.lastLine})
+		element = nil
+		if key == nil {
+			element = value
+		}
 	}
 	p.expectClosing("}", "{", line)
+	p.readHere(element)
 	return e
 }

@@ -47,6 +47,14 @@ newFrame:
 				}
 			}
 			goto general
+		case opMethod:
+			if object := r[in.b]; object.isString() {
+				if v := vm.stringMethods.identical(in.k); v != nil {
+					r[in.a], r[in.a+1] = *v, object
+					continue
+				}
+			}
+			goto general
 		case opSetField:
 			if object := r[in.a]; object.isTable() && !object.table().ReadOnly {
 				if v := object.table().identical(in.k); v != nil {

@@ -27,6 +27,19 @@ type variable struct {
 // isBoxed reports whether closures must share the variable. If it never changes, each gets a copy.
 func (v *variable) isBoxed() bool { return v.captured && v.assigned }
 
+// A reading is the line at which a global or a field is read. See [parser.readHere].
+type reading struct {
+	line        int
+	isPostponed bool
+}
+
+// postpone has no effect the second time, which is after parentheses.
+func (r *reading) postpone(line int) {
+	if !r.isPostponed {
+		r.line, r.isPostponed = line, true
+	}
+}
+
 type (
 	constant struct{ value Value }
 	varargs  struct{}
@@ -37,17 +50,18 @@ type (
 	}
 	global struct {
 		name Value
-		line int
+		reading
 	}
 	indexing struct {
 		object, key expression
-		line        int
+		reading
 	}
 	functionCall struct {
 		callee    expression // or the object of a method
 		method    Value      // or nil
 		arguments []expression
-		line      int
+
+		line, methodLine int
 	}
 	// A firstValue is a call or the three dots, in parentheses.
 	firstValue struct{ expression }

@@ -77,7 +77,7 @@ func (t *Table) find(key Value) int {
 	}
 	for i := t.home(key); i != noSlot; i = t.slots[i].next {
 		other := t.slots[i].key
-		if other.pointer == key.pointer && other.Equal(key) && !key.IsNil() {
+		if other.pointer == key.pointer && (key.isNumber() && other.number() == key.number() || other == key && !key.IsNil()) {
 			return i
 		}
 	}
@@ -123,10 +123,10 @@ func (t *Table) rehash(a *arena, newKey Value) {
 		}
 	}
 	note(arrayIndex(newKey))
-	for i, v := range t.array {
-		if !v.IsNil() {
-			note(i + 1)
-		}
+	for power := 0; 1<<power/2 < len(t.array); power++ {
+		used := countValues(t.array[1<<power/2 : min(1<<power, len(t.array))])
+		integers[power] += used
+		entries += used
 	}
 	for _, s := range t.slots {
 		if !s.value.IsNil() {
@@ -141,6 +141,15 @@ func (t *Table) rehash(a *arena, newKey Value) {
 		}
 	}
 	t.resize(a, size, entries-elements)
+}
+
+func countValues(values []Value) (n int) {
+	for _, v := range values {
+		if !v.IsNil() {
+			n++
+		}
+	}
+	return n
 }
 
 // emptySlots gives the table a new hash part with room for some entries.

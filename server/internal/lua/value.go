@@ -22,7 +22,9 @@ const (
 	FunctionKind
 	ThreadKind
 	UserdataKind
-	boxKind // holds a local that closures share; no script sees one
+	// No script sees these.
+	boxKind // holds a local that closures share
+	deadKind
 )
 
 var kindNames = [...]string{"nil", "boolean", "number", "string", "table", "function", "thread", "userdata"}
@@ -56,6 +58,9 @@ var (
 	// Null is the only userdata there is: the null pointer, which stands for JSON's null.
 	Null = Value{unsafe.Pointer(&otherTag), uint64(UserdataKind)}
 )
+
+// deadKey takes the place of a table's key that is garbage. It equals no other key, and leaves the slot in use.
+var deadKey = Value{unsafe.Pointer(&otherTag), uint64(deadKind)}
 
 // Bool makes a boolean a value.
 func Bool(b bool) Value {

@@ -2,9 +2,7 @@ package lua
 
 import (
 	"errors"
-	"maps"
 	"runtime"
-	"slices"
 )
 
 // The limits of a run.
@@ -26,6 +24,8 @@ type VM struct {
 
 	// Globals are the global variables of whatever runs.
 	Globals *Table
+	// Roots are values outside the run that may share tables with it, and so keep them alive.
+	Roots []Value
 	// Poll is called a few times a millisecond during a run. An error ends the run, and Lua cannot catch it.
 	Poll func() error
 	// MemoryLimit is the number of bytes that a run may hold.
@@ -33,7 +33,8 @@ type VM struct {
 	// Next and NextElement are the iterators of pairs and ipairs, which a for loop runs without a call.
 	Next, NextElement Value
 
-	stringMeta *Table
+	stringMeta, stringMethods *Table
+
 	names      map[string]Value // see [VM.knownNames]
 	spareStack []Value          // that is empty, for the next coroutine that runs
 	running    *Coroutine       // or nil
@@ -41,14 +42,13 @@ type VM struct {
 	raised     *Error           // on its way from a function of Go to the nearest call from Go
 	stopped    error            // why the run is ending
 	text       []byte           // of the buffers in use, the innermost last
-
-	arena      *arena // of this run, or nil
-	spareArena *arena // for the next run that uses one
+	arena      *arena           // of this run, or nil
 }
 
 // New returns a machine with empty globals.
 func New() *VM {
-	vm := &VM{Globals: new(Table), Poll: func() error { return nil }, MemoryLimit: 1 << 30, stringMeta: &Table{ReadOnly: true}}
+	vm := &VM{Globals: new(Table), Poll: func() error { return nil }, MemoryLimit: 1 << 30}
+	vm.stringMeta, vm.stringMethods = &Table{ReadOnly: true}, new(Table)
 	vm.Next, vm.NextElement = NewFunction(next), NewFunction(nextElement)
 	return vm
 }
@@ -109,34 +109,3 @@ func (vm *VM) reset() {
 	vm.text, vm.nesting, vm.stopped = vm.text[:0], 0, nil
 	vm.allocated, vm.isMeasured = 0, false
 }
-
-// A Native is a function of Go that Lua can call. It pushes its results and returns their number.
-type Native = func(Call) int
-
-// interrupted is what a [Native] returns in place of a number of results, through [Call.Yield] or [Call.Raise].
-const interrupted = -1
-
-// Natives are the contents of a library.
-type Natives = map[string]Native
-
-// NewFunction makes f a value. Any values that f keeps must be given, so that their memory is counted.
-func NewFunction(f Native, kept ...Value) Value {
-	return (&Function{native: f, upvalues: kept}).Value()
-}
-
-// NewLibrary returns a read-only table of functions.
-func NewLibrary(functions Natives) *Table {
-	t := &Table{ReadOnly: true}
-	t.Add(functions)
-	return t
-}
-
-// Add puts functions into a table.
-func (t *Table) Add(functions Natives) {
-	for _, name := range slices.Sorted(maps.Keys(functions)) {
-		t.SetField(name, NewFunction(functions[name]))
-	}
-}
-
-// SetStringMethods makes the functions of a library the methods of strings.
-func (vm *VM) SetStringMethods(library *Table) { vm.stringMeta.Set(indexEvent, library.Value()) }

@@ -3,10 +3,9 @@ package script
 import (
 	"strings"
 
-	"github.com/sellby-dev/sellby/server/internal/lua/libc"
-
 	"github.com/sellby-dev/sellby/engine/number"
 	"github.com/sellby-dev/sellby/server/internal/lua"
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
 	"github.com/sellby-dev/sellby/server/resp"
 )
 

@@ -18,6 +18,8 @@ const errName = "Library names can only contain letters, numbers, or underscores
 type Library struct {
 	Name, Source string
 	Functions    []*Program
+
+	bodies []lua.Value // of the functions, which may share upvalues
 }
 
 // Libraries holds libraries and their functions. It starts Lua when it is first given one.
@@ -158,7 +160,7 @@ func (l *Libraries) evaluate(library *Library, code string) error {
 func (l *Libraries) register(c call) int {
 	require(c, l.loading != nil, "redis.register_function can only be called on FUNCTION LOAD command")
 	require(c, c.Top() == 1 || c.Top() == 2, "wrong number of arguments to redis.register_function")
-	f := &Program{runtime: l.runtime, IsFunction: true}
+	f := &Program{runtime: l.runtime, library: l.loading, IsFunction: true}
 	if c.Top() == 1 {
 		f.readNamedArguments(c)
 	} else {
@@ -171,6 +173,7 @@ func (l *Libraries) register(c call) int {
 	c.Spend(1000 + len(l.loading.Functions))
 	f.hasState = f.body.HasState()
 	l.loading.Functions = append(l.loading.Functions, f)
+	l.loading.bodies = append(l.loading.bodies, f.body.Value())
 	return 0
 }
 

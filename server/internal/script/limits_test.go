@@ -67,7 +67,7 @@ func TestPastALimitAScriptGetsAnError(t *testing.T) {
 		{"concatenation", "local s = string.rep('a', 2^22) return s" + strings.Repeat("..s", 128), "a string may have 512 MB"},
 		{"unpack", "return unpack({}, 1, 8000)", "too many results to unpack"},
 		{"bytes", "return string.rep('a', 8000):byte(1, -1)", "string slice too long"},
-		{"pattern", "return string.rep('a', 1e5):find(string.rep('a?', 1e5))", "pattern too complex"},
+		{"pattern", "return string.rep('a', 1e5):find(string.rep('a?', 1e5 + 1))", "pattern too complex"},
 		{"captures", "return string.find('', string.rep('()', 33))", "too many captures"},
 		{"reply", "local t = {} t[1] = t return t", "-ERR reached lua stack limit"},
 		{"JSON in", "local j = cjson.new() j.decode_max_depth(1e6) j.decode(string.rep('[', 1e6))", "nested data structures (4001)"},

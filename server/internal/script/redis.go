@@ -7,10 +7,9 @@ import (
 	"math"
 	"strings"
 
-	"github.com/sellby-dev/sellby/server/internal/lua/libc"
-
 	"github.com/sellby-dev/sellby/engine/number"
 	"github.com/sellby-dev/sellby/server/internal/lua"
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
 	"github.com/sellby-dev/sellby/server/resp"
 )
 

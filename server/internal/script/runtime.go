@@ -8,9 +8,8 @@ import (
 	"log/slog"
 	"strings"
 
-	"github.com/sellby-dev/sellby/server/internal/lua/libc"
-
 	"github.com/sellby-dev/sellby/server/internal/lua"
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
 	"github.com/sellby-dev/sellby/server/internal/script/codec"
 	"github.com/sellby-dev/sellby/server/internal/script/stdlib"
 	"github.com/sellby-dev/sellby/server/resp"
@@ -45,7 +44,8 @@ type Program struct {
 
 	runtime  *runtime
 	body     *lua.Function
-	hasState bool // so what it makes may outlive its run
+	library  *Library // of a function
+	hasState bool     // so what it makes may outlive its run
 }
 
 // A runtime is a Lua machine with Redis's libraries.
@@ -96,7 +96,9 @@ func (p *Program) Run(w *resp.Writer, keys, args []string) error {
 	}
 	var thrown *lua.Error
 	if p.IsFunction {
+		r.vm.Roots = p.library.bodies
 		thrown = r.vm.Run(p.body, r.reply, copiedList(keys), copiedList(args))
+		r.vm.Roots = nil
 	} else {
 		thrown = r.runScript(p.body, keys, args)
 	}

@@ -10,8 +10,18 @@ import (
 	"github.com/sellby-dev/sellby/engine/number"
 )
 
-// Spaces are the bytes that C takes for white space.
-const Spaces = " \t\n\v\f\r"
+func isSpace(b byte) bool { return b == ' ' || '\t' <= b && b <= '\r' }
+
+// TrimSpace removes from both ends what C takes for white space.
+func TrimSpace(s string) string {
+	for s != "" && isSpace(s[0]) {
+		s = s[1:]
+	}
+	for s != "" && isSpace(s[len(s)-1]) {
+		s = s[:len(s)-1]
+	}
+	return s
+}
 
 // String is what C sees of s, which ends at a zero byte.
 func String(s string) string {

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sellby-dev/sellby/server/internal/lua/libc"
-
 	"github.com/sellby-dev/sellby/server/internal/lua"
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
 )
 
 // arrayMark is the field of a metatable that makes its table an array, even if that is empty.

@@ -9,9 +9,8 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/sellby-dev/sellby/server/internal/lua/libc"
-
 	"github.com/sellby-dev/sellby/server/internal/lua"
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
 )
 
 // A jsonDecoder reads what cjson does, which is more than JSON: any bytes in a string, and any number of C.

@@ -3,9 +3,8 @@ package codec
 import (
 	"math"
 
-	"github.com/sellby-dev/sellby/server/internal/lua/libc"
-
 	"github.com/sellby-dev/sellby/server/internal/lua"
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
 )
 
 // maxPackDepth is the nesting at which cmsgpack writes nil for a table.

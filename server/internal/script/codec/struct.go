@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/sellby-dev/sellby/server/internal/lua/libc"
-
 	"github.com/sellby-dev/sellby/server/internal/lua"
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
 )
+
+const maxIntegerSize = 32
 
 // A layout reads the format of a struct, with the sizes and byte order of x86-64.
 type layout struct {
@@ -25,9 +25,9 @@ type layout struct {
 	size int
 }
 
-func newLayout(c call) *layout {
+func newLayout(c call) layout {
 	c.SpendBytes(len(c.Text(1)))
-	return &layout{call: c, format: libc.String(c.Text(1)), alignment: 1}
+	return layout{call: c, format: libc.String(c.Text(1)), alignment: 1}
 }
 
 // next moves to the next field, if there is one.
@@ -45,8 +45,8 @@ func (l *layout) next() bool {
 			return true
 		case 'i', 'I':
 			l.size = l.numberOr(4)
-			if l.size > 32 {
-				l.Fail("integral size %d is larger than limit of 32", l.size)
+			if l.size > maxIntegerSize {
+				l.Fail("integral size %d is larger than limit of %d", l.size, maxIntegerSize)
 			}
 			return true
 		case '!':
@@ -65,15 +65,15 @@ func (l *layout) next() bool {
 }
 
 func (l *layout) numberOr(otherwise int) int {
-	rest := strings.TrimLeft(l.format, "0123456789")
-	digits := l.format[:len(l.format)-len(rest)]
-	l.format = rest
-	if digits == "" {
+	if l.format == "" || !libc.IsDigit(l.format[0]) {
 		return otherwise
 	}
-	n, err := strconv.ParseInt(digits, 10, 32)
-	if err != nil {
-		l.Fail("integral size overflow")
+	var n int64
+	for ; l.format != "" && libc.IsDigit(l.format[0]); l.format = l.format[1:] {
+		n = n*10 + int64(l.format[0]-'0')
+		if n > math.MaxInt32 {
+			l.Fail("integral size overflow")
+		}
 	}
 	return int(n)
 }
@@ -96,8 +96,8 @@ func (l *layout) ordered(b []byte) []byte {
 }
 
 func structSize(c call) int {
-	size := 0
-	for l := newLayout(c); l.next(); size += l.padding(size) + l.size {
+	l, size := newLayout(c), 0
+	for ; l.next(); size += l.padding(size) + l.size {
 		c.Require(l.kind != 's', 1, "option 's' has no fixed size")
 		c.Require(l.kind != 'c' || l.size > 0, 1, "option 'c0' has no fixed size")
 	}
@@ -106,80 +106,88 @@ func structSize(c call) int {
 
 func structPack(c call) int {
 	out := c.NewBuffer()
-	c.Return(lua.Nil) // so a missing argument is called nil, as it is in Redis
-	for l, arg := newLayout(c), 2; l.next(); {
-		field := "\x00"
-		if l.kind != 'x' {
-			field, arg = l.pack(arg), arg+1
+	c.Push(lua.Nil) // so a missing argument is called nil, as it is in Redis
+	l := newLayout(c)
+	for arg := 2; l.next(); {
+		for range l.padding(len(out.Bytes())) {
+			out.AddBytes(0)
 		}
-		out.AddBytes(make([]byte, l.padding(len(out.Bytes())))...)
-		out.Add(field)
+		if l.kind == 'x' {
+			out.AddBytes(0)
+		} else {
+			l.pack(out, arg)
+			arg++
+		}
 	}
 	return c.Return(out.Finish())
 }
 
-func (l *layout) pack(arg int) string {
-	var bits uint64
+func (l *layout) pack(out lua.Buffer, arg int) {
 	switch l.kind {
 	case 's':
-		return l.Text(arg) + "\x00"
+		out.Add(l.Text(arg))
+		out.AddBytes(0)
 	case 'c':
 		s := l.Text(arg)
 		l.Require(len(s) >= l.size, arg+1, "string too short")
-		return s[:cmp.Or(l.size, len(s))]
-	case 'f':
-		bits = uint64(math.Float32bits(float32(l.Number(arg))))
-	case 'd':
-		bits = math.Float64bits(l.Number(arg))
+		out.Add(s[:cmp.Or(l.size, len(s))])
 	default:
-		bits = libc.TruncateUnsigned(l.Number(arg))
+		var field [maxIntegerSize]byte
+		out.AddBytes(l.ordered(bigEndian(field[:0], l.bits(l.Number(arg)), l.size))...)
 	}
-	return string(l.ordered(bigEndian(nil, bits, l.size)))
+}
+
+func (l *layout) bits(n float64) uint64 {
+	switch l.kind {
+	case 'f':
+		return uint64(math.Float32bits(float32(n)))
+	case 'd':
+		return math.Float64bits(n)
+	}
+	return libc.TruncateUnsigned(n)
 }
 
 func structUnpack(c call) int {
 	l, data, at := newLayout(c), c.Text(2), c.IntOr(3, 1)-1
 	c.Require(at != -1, 3, "offset must be 1 or greater")
-	var values []lua.Value
+	arguments := c.Top()
 	for ; l.next(); at += l.size {
 		at += l.padding(at)
 		c.Require(at >= 0 && at <= len(data)-l.size, 2, "data string too short")
-		if len(values)+c.Top()+2 > lua.MaxValues {
+		if c.Top()+2 > lua.MaxValues {
 			c.Fail("stack overflow (too many results)")
 		}
-		values = l.unpack(values, data[at:])
+		l.unpack(data[at:], c.Top() > arguments)
 	}
-	return c.Return(values...) + c.Return(lua.Int(at+1))
+	c.Push(lua.Int(at + 1))
+	return c.Top() - arguments
 }
 
-// unpack appends the field at the start of data, and sets its size if that was open.
-func (l *layout) unpack(values []lua.Value, data string) []lua.Value {
-	switch {
-	case l.kind == 'x':
-		return values
-	case l.kind == 's':
+// unpack pushes the field at the start of data, and sets its size if that was open.
+func (l *layout) unpack(data string, followsValue bool) {
+	switch l.kind {
+	case 'x':
+	case 's':
 		s, _, ended := strings.Cut(data, "\x00")
-		l.size = len(s) + 1
 		if !ended {
 			l.Fail("unfinished string in data")
 		}
-		return append(values, l.NewString(s))
-	case l.kind == 'c' && l.size == 0:
-		var size float64
-		var ok bool
-		if len(values) > 0 {
-			size, ok = l.ToNumber(values[len(values)-1])
+		l.size = len(s) + 1
+		l.Push(l.NewString(s))
+	case 'c':
+		if l.size == 0 {
+			size, isNumber := l.ToNumber(l.Pop())
+			if !isNumber || !followsValue {
+				l.Fail("format 'c0' needs a previous size")
+			}
+			l.Require(size > -1 && size < float64(len(data)+1), 2, "data string too short")
+			l.size = int(size)
 		}
-		if !ok {
-			l.Fail("format 'c0' needs a previous size")
-		}
-		l.Require(size > -1 && size < float64(len(data)+1), 2, "data string too short")
-		l.size, values = int(size), values[:len(values)-1]
-		fallthrough
-	case l.kind == 'c':
-		return append(values, l.NewString(data[:l.size]))
+		l.Push(l.NewString(data[:l.size]))
+	default:
+		field := l.ordered([]byte(data[:l.size]))
+		l.Push(lua.Number(l.number(fromBigEndian(string(field)))))
 	}
-	return append(values, lua.Number(l.number(fromBigEndian(string(l.ordered([]byte(data[:l.size])))))))
 }
 
 func (l *layout) number(bits uint64) float64 {

@@ -6,9 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sellby-dev/sellby/server/internal/lua/libc"
-
 	"github.com/sellby-dev/sellby/server/internal/lua"
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
 )
 
 type (
@@ -59,7 +58,7 @@ func integer(c call, n int) int { return c.ReturnNumber(float64(n)) }
 
 func assert(c call) int {
 	if !c.Any(1).IsTrue() {
-		c.Fail("%s", c.TextOr(2, "assertion failed!"))
+		return c.Raise(c.NewString(c.Where(1) + libc.String(c.TextOr(2, "assertion failed!"))))
 	}
 	return c.Top()
 }
@@ -182,7 +181,7 @@ func toNumber(c call) int {
 		return c.Return(lua.Nil)
 	}
 	c.Spend(len(c.Text(1)))
-	digits := strings.ToLower(strings.Trim(c.Text(1), libc.Spaces))
+	digits := strings.ToLower(libc.TrimSpace(c.Text(1)))
 	c.Require(2 <= base && base <= 36, 2, "base out of range")
 	digits, negative := strings.CutPrefix(digits, "-")
 	if !negative {
@@ -246,7 +245,7 @@ func compile(c call, source, name string) int {
 	return c.Return(f.Value())
 }
 
-// collectGarbage only counts. The collector belongs to the whole process, so a script may not steer it.
+// collectGarbage counts memory and clears weak tables. Go's collector belongs to the whole process, so a script may not steer it.
 func collectGarbage(c call) int {
 	switch option := c.TextOr(1, "collect"); option {
 	case "count":

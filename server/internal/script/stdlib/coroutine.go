@@ -32,7 +32,7 @@ func resume(c call) int {
 
 func wrap(c call) int {
 	co := newCoroutine(c)
-	return c.Return(lua.NewFunction(func(c call) int {
+	return c.Return(c.NewClosure(func(c call) int {
 		results, thrown := c.Resume(co, 1)
 		if thrown != nil {
 			if thrown.Value.IsText() {

@@ -8,9 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sellby-dev/sellby/server/internal/lua/libc"
-
 	"github.com/sellby-dev/sellby/server/internal/lua"
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
 )
 
 // A directive is what stands between a percent sign and its verb.
@@ -22,8 +21,8 @@ type directive struct {
 func format(c call) int {
 	out, template := c.NewBuffer(), c.Text(1)
 	for arg := 2; ; {
-		literal, rest, found := strings.Cut(template, "%")
-		out.Add(literal)
+		plain, rest, found := strings.Cut(template, "%")
+		out.Add(plain)
 		if !found {
 			return c.Return(out.Finish())
 		}

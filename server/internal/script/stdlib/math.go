@@ -3,9 +3,8 @@ package stdlib
 import (
 	"math"
 
-	"github.com/sellby-dev/sellby/server/internal/lua/libc"
-
 	"github.com/sellby-dev/sellby/server/internal/lua"
+	"github.com/sellby-dev/sellby/server/internal/lua/libc"
 )
 
 func mathLibrary() *lua.Table {

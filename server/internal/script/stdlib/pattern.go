@@ -4,225 +4,138 @@ import (
 	"strings"
 
 	"github.com/sellby-dev/sellby/server/internal/lua/libc"
-
-	"github.com/sellby-dev/sellby/server/internal/lua"
 )
 
 const (
-	maxCaptures   = 32
-	maxBacktracks = 100_000 // choices that one match has open at once
+	maxCaptures = 32
+	maxItems    = 100_000 // in one pattern, which bounds the recursion of a match
 )
 
-// A matcher looks for one of Lua's patterns in a string, by backtracking.
-type matcher struct {
-	call
-	subject, pattern string
-	anchored         bool
-
-	start, end  int // of the match
-	captures    []capture
-	fewCaptures [3]capture // spares most patterns an allocation
-	depth       int
+// An item is one step of a parsed pattern.
+type item struct {
+	kind       itemKind
+	quantifier byte // of a class: one of ? * + -, or zero
+	text       string
+	set        byteSet
 }
 
-// A capture is a part of the subject. Its end may be one of the two constants.
-type capture struct{ start, end int }
+type itemKind uint8
 
 const (
-	stillOpen    = -1
-	positionOnly = -2
+	literal       itemKind = iota // the text
+	class                         // a byte of the set
+	openCapture                   // (
+	closeCapture                  // )
+	position                      // ()
+	balanced                      // %b, with its two bytes as the text
+	frontier                      // %f, with its set
+	backReference                 // %1, with its digit as the text
+	subjectEnd                    // $
+	// A malformed item has a message as its text. As in Lua, that is raised only if a match gets so far.
+	malformed
 )
 
-func newMatcher(c call, subject, pattern string, mayAnchor bool) *matcher {
-	c.SpendBytes(len(pattern))
-	m := &matcher{call: c, subject: subject, pattern: libc.String(pattern)}
-	m.captures = m.fewCaptures[:0]
-	if mayAnchor {
-		m.pattern, m.anchored = strings.CutPrefix(m.pattern, "^")
+// A patternCache holds the items of short patterns, since scripts use the same few over and over.
+type patternCache map[string][]item
+
+func (cache patternCache) items(c call, pattern string) []item {
+	const longest, most = 128, 64
+	if items, ok := cache[pattern]; ok {
+		return items
 	}
-	return m
+	c.Spend(8 * len(pattern))
+	if len(pattern) > longest {
+		return parsePattern(pattern)
+	}
+	if len(cache) == most {
+		clear(cache)
+	}
+	pattern = strings.Clone(pattern) // which may be lent to this run
+	cache[pattern] = parsePattern(pattern)
+	return cache[pattern]
 }
 
-// find looks for the first match from an offset on.
-func (m *matcher) find(offset int) bool {
-	for m.start, m.depth = offset, 0; m.start <= len(m.subject); m.start++ {
-		m.captures = m.captures[:0]
-		if found := m.match(m.start, m.pattern); found || m.anchored {
-			return found
+func parsePattern(pattern string) (items []item) {
+	for rest := libc.String(pattern); rest != ""; {
+		if len(items) == maxItems {
+			return append(items, item{kind: malformed, text: "pattern too complex"})
 		}
+		var next item
+		next, rest = cutItem(rest)
+		items = append(items, next)
 	}
-	return false
+	return items
 }
 
-func (m *matcher) whole() string { return m.subject[m.start:m.end] }
-
-// value returns a capture. If there is none, the whole match counts as the first.
-func (m *matcher) value(i int) lua.Value {
+func cutItem(pattern string) (first item, rest string) {
 	switch {
-	case i == 0 && len(m.captures) == 0:
-		return m.NewString(m.whole())
-	case i >= len(m.captures):
-		m.Fail("invalid capture index")
-	case m.captures[i].end == stillOpen:
-		m.Fail("unfinished capture")
-	case m.captures[i].end == positionOnly:
-		return lua.Int(m.captures[i].start + 1)
+	case pattern == "$":
+		return item{kind: subjectEnd}, ""
+	case strings.HasPrefix(pattern, "()"):
+		return item{kind: position}, pattern[2:]
+	case pattern[0] == '(':
+		return item{kind: openCapture}, pattern[1:]
+	case pattern[0] == ')':
+		return item{kind: closeCapture}, pattern[1:]
+	case strings.HasPrefix(pattern, "%b") && len(pattern) >= 4:
+		return item{kind: balanced, text: pattern[2:4]}, pattern[4:]
+	case strings.HasPrefix(pattern, "%b"):
+		return item{kind: malformed, text: "unbalanced pattern"}, ""
+	case strings.HasPrefix(pattern, "%f["):
+		return cutSet(frontier, pattern[2:])
+	case strings.HasPrefix(pattern, "%f"):
+		return item{kind: malformed, text: "missing '[' after '%f' in pattern"}, ""
+	case pattern == "%":
+		return item{kind: malformed, text: "malformed pattern (ends with '%')"}, ""
+	case pattern[0] == '%' && libc.IsDigit(pattern[1]):
+		return item{kind: backReference, text: pattern[1:2]}, pattern[2:]
 	}
-	return m.NewString(m.subject[m.captures[i].start:m.captures[i].end])
+	if n := literalLength(pattern); n > 0 {
+		return item{kind: literal, text: pattern[:n]}, pattern[n:]
+	}
+	first, rest = cutClass(pattern)
+	if startsWithQuantifier(rest) {
+		first.quantifier, rest = rest[0], rest[1:]
+	}
+	return first, rest
 }
 
-// push returns the captures, or at least some, as results.
-func (m *matcher) push(atLeast int) int {
-	count := max(atLeast, len(m.captures))
-	for i := range count {
-		m.Push(m.value(i))
+func startsWithQuantifier(s string) bool { return s != "" && strings.IndexByte("?*+-", s[0]) >= 0 }
+
+// literalLength counts the first bytes that stand for themselves, once each.
+func literalLength(pattern string) (n int) {
+	for n < len(pattern) && strings.IndexByte("$()%.[", pattern[n]) < 0 && !startsWithQuantifier(pattern[n+1:]) {
+		n++
 	}
-	return count
+	return n
 }
 
-// match reports whether the rest of the pattern matches at an offset, and if so sets the end.
-func (m *matcher) match(at int, pattern string) bool {
-	m.depth++
-	if m.depth > maxBacktracks {
-		m.Fail("pattern too complex")
+// cutClass splits off an item that matches one byte.
+func cutClass(pattern string) (first item, rest string) {
+	switch pattern[0] {
+	case '[':
+		return cutSet(class, pattern)
+	case '%':
+		return item{kind: class, set: escapedSet(pattern[1])}, pattern[2:]
+	case '.':
+		return item{kind: class, set: byteSet{}.complement()}, pattern[1:]
 	}
-	found := m.matchItems(at, pattern)
-	m.depth--
-	return found
+	return item{kind: class, set: rangeSet(pattern[0], pattern[0])}, pattern[1:]
 }
 
-func (m *matcher) matchItems(at int, pattern string) bool {
-	for at >= 0 {
-		m.Spend(1)
-		if pattern == "" || pattern == "$" {
-			m.end = at
-			return pattern == "" || at == len(m.subject)
-		}
-		first, second := pattern[0], byte(0)
-		if len(pattern) > 1 {
-			second = pattern[1]
-		}
-		switch {
-		case first == '(' && second == ')':
-			return m.open(capture{at, positionOnly}, pattern[2:])
-		case first == '(':
-			return m.open(capture{at, stillOpen}, pattern[1:])
-		case first == ')':
-			return m.close(at, pattern[1:])
-		case first == '%' && second == 'b':
-			at, pattern = m.balanced(at, pattern[2:])
-		case first == '%' && second == 'f':
-			at, pattern = m.frontier(at, pattern[2:])
-		case first == '%' && libc.IsDigit(second):
-			at, pattern = m.repeated(at, int(second)-'1'), pattern[2:]
-		default:
-			class, rest := m.cutClass(pattern)
-			if rest != "" && (rest[0] == '?' || rest[0] == '*' || rest[0] == '+' || rest[0] == '-') {
-				return m.quantified(at, class, rest[0], rest[1:])
-			} else if !m.has(at, class) {
-				return false
+// cutSet splits off a set in brackets. Its first member may be a closing bracket.
+func cutSet(kind itemKind, pattern string) (first item, rest string) {
+	members, isNegated := strings.CutPrefix(pattern[1:], "^")
+	for i := 0; i < len(members); i++ {
+		if members[i] == '%' {
+			i++
+		} else if members[i] == ']' && i > 0 {
+			set := setOf(members[:i])
+			if isNegated {
+				set = set.complement()
 			}
-			at, pattern = at+1, rest
+			return item{kind: kind, set: set}, members[i+1:]
 		}
 	}
-	return false
-}
-
-func (m *matcher) quantified(at int, class string, quantifier byte, rest string) bool {
-	if quantifier == '-' {
-		for ; !m.match(at, rest); at++ {
-			if !m.has(at, class) {
-				return false
-			}
-		}
-		return true
-	}
-	end := at
-	for m.has(end, class) && (quantifier != '?' || end == at) {
-		end++
-	}
-	m.Spend(end - at)
-	if quantifier == '+' {
-		at++
-	}
-	for ; end >= at; end-- {
-		if m.match(end, rest) {
-			return true
-		}
-	}
-	return false
-}
-
-func (m *matcher) open(c capture, rest string) bool {
-	before := len(m.captures)
-	if before == maxCaptures {
-		m.Fail("too many captures")
-	}
-	m.captures = append(m.captures, c)
-	found := m.match(c.start, rest)
-	if !found {
-		m.captures = m.captures[:before]
-	}
-	return found
-}
-
-func (m *matcher) close(at int, rest string) bool {
-	for i := len(m.captures) - 1; i >= 0; i-- {
-		if m.captures[i].end == stillOpen {
-			m.captures[i].end = at
-			found := m.match(at, rest)
-			if !found {
-				m.captures[i].end = stillOpen
-			}
-			return found
-		}
-	}
-	m.Fail("invalid pattern capture")
-	return false
-}
-
-// balanced, frontier and repeated return the offset after their item, or -1.
-func (m *matcher) balanced(at int, pattern string) (int, string) {
-	if len(pattern) < 2 {
-		m.Fail("unbalanced pattern")
-	}
-	if !strings.HasPrefix(m.subject[at:], pattern[:1]) {
-		return -1, ""
-	}
-	for open := 1; at+1 < len(m.subject); {
-		m.Spend(1)
-		at++
-		switch m.subject[at] {
-		case pattern[1]:
-			open--
-			if open == 0 {
-				return at + 1, pattern[2:]
-			}
-		case pattern[0]:
-			open++
-		}
-	}
-	return -1, ""
-}
-
-func (m *matcher) frontier(at int, pattern string) (int, string) {
-	if !strings.HasPrefix(pattern, "[") {
-		m.Fail("missing '[' after '%%f' in pattern")
-	}
-	set, rest := m.cutClass(pattern)
-	inside := func(i int) bool { return m.has(i, set) || (i < 0 || i == len(m.subject)) && inSet(0, set) }
-	if inside(at-1) || !inside(at) {
-		return -1, ""
-	}
-	return at, rest
-}
-
-func (m *matcher) repeated(at, i int) int {
-	if i < 0 || i >= len(m.captures) || m.captures[i].end == stillOpen {
-		m.Fail("invalid capture index")
-	}
-	if s, ok := m.value(i).Text(); ok && strings.HasPrefix(m.subject[at:], s) {
-		return at + len(s)
-	}
-	return -1
+	return item{kind: malformed, text: "malformed pattern (missing ']')"}, ""
 }
