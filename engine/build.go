@@ -9,7 +9,6 @@ import (
 	"github.com/sellby-dev/sellby/engine/internal/stream"
 	"github.com/sellby-dev/sellby/engine/internal/zset"
 	"github.com/sellby-dev/sellby/engine/rdb"
-	"github.com/sellby-dev/sellby/engine/view"
 )
 
 // A builder makes values of what package rdb reads, one after another. It adds each element
@@ -19,7 +18,7 @@ type builder struct {
 	visitor rdb.Visitor
 
 	value   collection // nil for a string
-	bytes   []byte     // of a string
+	text    string     // of a string, lent by the reader
 	expired int        // counts the fields that were left out
 	packed  bool
 	fields  []stream.Field
@@ -33,7 +32,7 @@ func newBuilder(ks *space) *builder {
 
 // start begins a value of a type that is holdable, and returns the visitor that fills it.
 func (b *builder) start(record *rdb.Record) rdb.Visitor {
-	b.value, b.bytes, b.expired = nil, b.bytes[:0], 0
+	b.value, b.text, b.expired = nil, "", 0
 	b.packed = record.Packed
 	switch record.Type {
 	case rdb.TypeHash:
@@ -50,9 +49,6 @@ func (b *builder) start(record *rdb.Record) rdb.Visitor {
 	return b.visitor
 }
 
-// text returns a string's value, which holds until the next start.
-func (b *builder) text() string { return view.String(b.bytes) }
-
 // empty reports whether the value is one that no key may hold.
 func (b *builder) empty() bool {
 	return b.value != nil && b.value.Len() == 0 && b.value.Tag() != TypeStream.tag()
@@ -68,7 +64,7 @@ func (b *builder) add(e rdb.Element) error {
 	}
 	switch c := b.value.(type) {
 	case nil:
-		b.bytes = append(b.bytes, e.Value...)
+		b.text = e.Value
 	case *hash:
 		return b.addField(c, e)
 	case *list:

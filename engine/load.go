@@ -9,6 +9,7 @@ import (
 
 	"github.com/sellby-dev/sellby/engine/internal/keyspace"
 	"github.com/sellby-dev/sellby/engine/rdb"
+	"github.com/sellby-dev/sellby/engine/view"
 )
 
 // The causes of errors in loading, beside those of package rdb.
@@ -66,6 +67,7 @@ type loader struct {
 	options LoadOptions
 	builder *builder
 	result  Loaded
+	batch   loadBatch
 }
 
 func (l *loader) fill(staged []keyspace.Space) error {
@@ -73,7 +75,7 @@ func (l *loader) fill(staged []keyspace.Space) error {
 		record, err := l.reader.Next()
 		switch {
 		case err == io.EOF:
-			return nil
+			return l.batch.store()
 		case err != nil:
 		case record.Type == rdb.TypeFunction && l.options.Library != nil:
 			_, err = l.reader.Value(rdb.Visitor{Element: func(e rdb.Element) error { return l.options.Library(strings.Clone(e.Value)) }})
@@ -120,16 +122,68 @@ func (l *loader) loadKey(ks *keyspace.Space, record *rdb.Record) error {
 	if _, err := l.reader.Value(b.start(record)); err != nil {
 		return err
 	}
-	switch {
-	case ks.Peek(record.Key).Exists():
-		return l.refuse(record, errors.New("the key is in the file twice"))
-	case !b.empty():
-		it := ks.Put(item{}, record.Key, b.text(), b.value, d)
-		ks.SetUsage(it, keyspace.Usage{Idle: record.Idle, HasIdle: record.HasIdle, Frequency: record.Frequency, HasFrequency: record.HasFrequency})
-		l.result.Keys++
-	case b.expired > 0:
-		l.result.Expired++
+	if b.empty() {
+		l.result.Expired += min(b.expired, 1)
+		return nil
 	}
+	l.result.Keys++
+	usage := keyspace.Usage{Idle: record.Idle, HasIdle: record.HasIdle, Frequency: record.Frequency, HasFrequency: record.HasFrequency}
+	return l.batch.add(ks, record.Key, loadedValue{b.text, b.value, d, usage, l.reader.Offset()})
+}
+
+// A loadBatch holds keys back, so that the cache misses of storing them overlap.
+type loadBatch struct {
+	ks     *keyspace.Space
+	keys   []string
+	values []loadedValue
+	copies []byte // of the keys and the strings, which the reader only lends
+}
+
+type loadedValue struct {
+	text     string
+	object   collection
+	deadline deadline
+	usage    keyspace.Usage
+	offset   int64 // of its end in the file
+}
+
+func (b *loadBatch) add(ks *keyspace.Space, key string, v loadedValue) error {
+	if ks != b.ks {
+		if err := b.store(); err != nil {
+			return err
+		}
+		b.ks = ks
+	}
+	const longestCopy = 1024
+	last := len(b.keys)+1 == keyspace.PrefetchBatch || len(key)+len(v.text) > longestCopy
+	if !last {
+		key, v.text = b.keep(key), b.keep(v.text)
+	}
+	b.keys, b.values = append(b.keys, key), append(b.values, v)
+	if last {
+		return b.store()
+	}
+	return nil
+}
+
+func (b *loadBatch) keep(lent string) string {
+	b.copies = append(b.copies, lent...)
+	return view.String(b.copies[len(b.copies)-len(lent):])
+}
+
+func (b *loadBatch) store() error {
+	if len(b.keys) == 0 {
+		return nil
+	}
+	b.ks.Prefetch(b.keys)
+	for i, key := range b.keys {
+		v := &b.values[i]
+		if b.ks.Peek(key).Exists() {
+			return &rdb.Error{Offset: v.offset, Key: strings.Clone(key), Err: errors.New("the key is in the file twice")}
+		}
+		b.ks.SetUsage(b.ks.Put(item{}, key, v.text, v.object, v.deadline), v.usage)
+	}
+	b.keys, b.values, b.copies = b.keys[:0], b.values[:0], b.copies[:0]
 	return nil
 }
 

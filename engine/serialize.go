@@ -80,7 +80,7 @@ func (ks *space) restore(old item, key string, b *builder, d deadline, usage key
 		was = typeOf(old)
 		ks.Take(old, keyspace.CauseDeleted)
 	}
-	it := ks.Put(item{}, key, b.text(), b.value, d)
+	it := ks.Put(item{}, key, b.text, b.value, d)
 	ks.SetUsage(it, usage)
 	ks.Notify(keyspace.ClassGeneric, "restore", key)
 	if was != TypeNone {

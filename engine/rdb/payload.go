@@ -3,6 +3,7 @@ package rdb
 import (
 	"encoding/binary"
 	"errors"
+	"sync"
 
 	"github.com/sellby-dev/sellby/engine/view"
 )
@@ -18,7 +19,7 @@ var (
 
 // Dump returns the payload that DUMP gives for a value, in a version from [Redis5] to [Redis88].
 func Dump(v *Value, version Version) (string, error) {
-	e := encoder{version: version}
+	e := payloadEncoder(version)
 	e.byte(e.encodingOf(v))
 	e.value(v)
 	return e.seal()
@@ -26,13 +27,25 @@ func Dump(v *Value, version Version) (string, error) {
 
 // DumpLibraries returns the payload that FUNCTION DUMP gives for the code of some libraries.
 func DumpLibraries(libraries []string, version Version) (string, error) {
-	e := encoder{version: version}
+	e := payloadEncoder(version)
 	for _, code := range libraries {
 		e.library(code)
 	}
 	return e.seal()
 }
 
+// A payload's size is known only at its end, and growing a new buffer would cost more than the encoding.
+var payloadEncoders = sync.Pool{New: func() any { return new(encoder) }}
+
+const maxPooledBuffer = 1 << 20
+
+func payloadEncoder(version Version) *encoder {
+	e := payloadEncoders.Get().(*encoder)
+	*e = encoder{buf: e.buf[:0], version: version}
+	return e
+}
+
+// seal returns the payload, and ends the use of the encoder.
 func (e *encoder) seal() (string, error) {
 	e.checkVersion()
 	if e.err != nil {
@@ -40,7 +53,11 @@ func (e *encoder) seal() (string, error) {
 	}
 	e.buf = binary.LittleEndian.AppendUint16(e.buf, uint16(e.version))
 	e.int64(int64(checksum(0, e.buf)))
-	return view.String(e.buf), nil
+	if cap(e.buf) > maxPooledBuffer {
+		return view.String(e.buf), nil
+	}
+	defer payloadEncoders.Put(e)
+	return string(e.buf), nil
 }
 
 // A Payload is the result of DUMP or FUNCTION DUMP. It can be read once.

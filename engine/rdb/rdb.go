@@ -11,7 +11,6 @@ package rdb
 
 import (
 	"fmt"
-	"hash/crc64"
 	"math"
 	"time"
 )
@@ -90,7 +89,8 @@ type Element struct {
 }
 
 // A Visitor is given a value. Any of its functions may be nil, and an error from one ends
-// the reading. Strings and slices are lent for the length of a call, except those of a Stream.
+// the reading. Strings and slices are lent for the length of a call. Only the value of a string
+// holds until the next record, and a Stream may be kept.
 type Visitor struct {
 	// Element is called for each element of any type but a stream.
 	Element func(Element) error
@@ -125,8 +125,3 @@ func (e *Error) Error() string {
 }
 
 func (e *Error) Unwrap() error { return e.Err }
-
-var jones = crc64.MakeTable(0x95AC9329AC4BC9B5)
-
-// checksum continues Redis's CRC-64, which unlike Go's is not inverted at either end.
-func checksum(sum uint64, data []byte) uint64 { return ^crc64.Update(^sum, jones, data) }

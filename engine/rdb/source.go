@@ -8,6 +8,7 @@ import (
 	"iter"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/sellby-dev/sellby/engine/view"
 )
@@ -68,7 +69,14 @@ func (s *source) take(n int) []byte {
 	return s.buf[s.at-n : s.at]
 }
 
-func (s *source) byte() byte   { return s.take(1)[0] }
+func (s *source) byte() byte {
+	if s.at >= len(s.buf) {
+		return s.take(1)[0]
+	}
+	s.at++
+	return s.buf[s.at-1]
+}
+
 func (s *source) int64() int64 { return int64(binary.LittleEndian.Uint64(s.take(8))) }
 
 // length reads a number in the format's own variable width.
@@ -116,7 +124,7 @@ func (s *source) bytes(dst *[]byte, n uint64) {
 	}
 }
 
-// text reads a string into a buffer, and returns a view of it.
+// text reads a string, and returns a view of it: in the input if all of that is in memory, and otherwise in a buffer.
 func (s *source) text(buffer *[]byte) string {
 	*buffer = (*buffer)[:0]
 	switch first := s.byte(); first {
@@ -130,13 +138,18 @@ func (s *source) text(buffer *[]byte) string {
 		*buffer, err = decompress(*buffer, s.packed, size)
 		s.fail(err)
 	default:
-		s.bytes(buffer, s.lengthFrom(first))
+		size := s.lengthFrom(first)
+		if s.in == nil && size <= uint64(len(s.buf)-s.at) {
+			s.at += int(size)
+			return view.String(s.buf[s.at-int(size) : s.at])
+		}
+		s.bytes(buffer, size)
 	}
 	return view.String(*buffer)
 }
 
 // ownText reads a string that the caller may keep.
-func (s *source) ownText() string { return s.text(new([]byte)) }
+func (s *source) ownText() string { return strings.Clone(s.text(new([]byte))) }
 
 // skipText passes over a string, and returns its length.
 func (s *source) skipText() (size uint64) {

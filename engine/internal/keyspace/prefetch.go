@@ -22,9 +22,12 @@ type MemberPrefetcher interface {
 
 // Prefetch loads into the processor's cache what calls on the keys will read,
 // so that they run several times faster in a large database.
-func (core *Core) Prefetch(db int, keys []string) {
-	p := &core.prefetcher
-	p.objects = core.spaces[db].items.Prefetch(p.objects[:0], keys, &p.hints)
+func (core *Core) Prefetch(db int, keys []string) { core.spaces[db].Prefetch(keys) }
+
+// Prefetch is [Core.Prefetch] in one database.
+func (ks *Space) Prefetch(keys []string) {
+	p := &ks.core.prefetcher
+	p.objects = ks.items.Prefetch(p.objects[:0], keys, &p.hints)
 	for _, object := range p.objects {
 		p.sink += byte(object.Len())
 	}

@@ -44,6 +44,7 @@ var sections = []section{
 	{"miniredis", (*bench).miniredis, 100 * time.Millisecond},
 	{"fixture", (*bench).fixture, 200 * time.Millisecond},
 	{"interfaces", (*bench).interfaces, 50 * time.Millisecond},
+	{"files", (*bench).files, 25 * time.Millisecond},
 	{"corners", (*bench).corners, 40 * time.Millisecond},
 }
 
