@@ -3,8 +3,10 @@ package server_test
 import (
 	"fmt"
 	"log/slog"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -235,4 +237,37 @@ func TestAnOldPersonaSavesWhatItsFormatCannotHold(t *testing.T) {
 	s := startOnFile(t, config)
 	assert.Equal(t, "42", s.do("FCALL", "answer", 0))
 	assert.NotEqual(t, "[-1]", s.do("HTTL", "login", "FIELDS", 1, "otp"))
+}
+
+func TestASaveIsOfOneInstantWhateverIsEvictedMeanwhile(t *testing.T) {
+	for seed, policy := range []string{"allkeys-lru", "allkeys-lfu", "allkeys-random", "volatile-ttl"} {
+		t.Run(policy, func(t *testing.T) {
+			rng, dir := rand.New(rand.NewPCG(uint64(seed), 0)), t.TempDir()
+			limited := func(bytes, policy string) fileServer {
+				return startOnFile(t, server.Config{Settings: map[string]string{"dir": dir, "save": "", "maxmemory": bytes, "maxmemory-policy": policy}})
+			}
+			write := func(s fileServer) {
+				for range 300 {
+					require.Equal(t, "OK", s.do("SET", rng.Uint64(), strings.Repeat("v", rng.IntN(2000)), "EX", 3600+rng.IntN(3600)))
+				}
+			}
+			const sortedKeys = "local keys = redis.call('KEYS', '*') table.sort(keys) return keys"
+			s := limited("200000", policy)
+			write(s)
+			saved := s.do("EVAL", sortedKeys, 0)
+			s.do("BGSAVE")
+			write(s)
+			require.NotEqual(t, saved, s.do("EVAL", sortedKeys, 0))
+			s.Close()
+
+			// A file that is beyond the limit loads whole, and the policy then decides.
+			s = limited("100000", "noeviction")
+			assert.Equal(t, saved, s.do("EVAL", sortedKeys, 0))
+			assert.Regexp(t, "^OOM ", s.do("SET", "k", "v"))
+			assert.Regexp(t, "^OOM ", s.do("RESTORE", "k", 0, s.do("DUMP", s.do("RANDOMKEY"))))
+			s = limited("100000", policy)
+			write(s)
+			assert.Regexp(t, `used_memory:(\d{5}|10\d{4})\r`, s.do("INFO", "memory"))
+		})
+	}
 }

@@ -27,8 +27,8 @@ func (s *Server) Snapshot() Snapshot {
 	return Snapshot{file.Bytes(), at}
 }
 
-// Rollback brings back the data, the functions and the time of a snapshot. Clients
-// stay connected, and their watches and caches are invalidated. A frozen clock stays frozen.
+// Rollback brings back the data, the functions and the time of a snapshot. Clients stay connected, and their watches
+// and caches are invalidated. Timeouts and pauses keep the time that they have left. A frozen clock stays frozen.
 func (s *Server) Rollback(snapshot Snapshot) {
 	s.t.Helper()
 	s.checkPlace()

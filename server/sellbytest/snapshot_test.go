@@ -1,10 +1,12 @@
 package sellbytest_test
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -103,6 +105,98 @@ func TestRollbackReachesWatchesCachesAndWaiters(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, string(replies), "invalidate\r\n_\r\n")
 	assert.Contains(t, string(replies), "list\r\n$1\r\na\r\n")
+}
+
+// send writes commands on a new connection, and returns a function that gives all their replies so far.
+func send(t *testing.T, srv *sellbytest.Server, commands string) (replies func() string) {
+	conn, err := srv.Dial(ctx, "", "")
+	require.NoError(t, err)
+	t.Cleanup(func() { conn.Close() })
+	fmt.Fprint(conn, commands)
+	var received bytes.Buffer
+	return func() string {
+		require.NoError(t, conn.SetReadDeadline(time.Now().Add(time.Millisecond))) // on the bubble's clock
+		_, _ = received.ReadFrom(conn)                                             // which ends with the deadline
+		return received.String()
+	}
+}
+
+func TestTimeoutsAndPausesKeepWhatIsLeftOfThemThroughARollback(t *testing.T) {
+	for _, jump := range []time.Duration{6 * time.Hour, -6 * time.Hour} {
+		synctest.Test(t, func(t *testing.T) {
+			srv := sellbytest.Start(t, sellbytest.Frozen())
+			require.NoError(t, srv.Set("k", "old", engine.NoExpiry))
+			snapshot := srv.Snapshot()
+			srv.SetTime(srv.Now().Add(jump))
+			require.NoError(t, srv.Set("k", "new", engine.NoExpiry))
+			blocked := send(t, srv, "BLPOP jobs 2\r\n")
+			paused := send(t, srv, "HELLO 3\r\nCLIENT TRACKING on\r\nGET k\r\nCLIENT PAUSE 3000 WRITE\r\nGETDEL k\r\n")
+			require.Contains(t, paused(), "new")
+			srv.Advance(time.Second)
+
+			srv.Rollback(snapshot)
+			assert.Equal(t, "+OK\r\n", send(t, srv, "CLIENT PAUSE 1 WRITE\r\n")())
+			assert.NotRegexp(t, "(age|idle)=-", send(t, srv, "CLIENT LIST\r\n")())
+			assert.Contains(t, paused(), "invalidate")
+			srv.Advance(999 * time.Millisecond)
+			assert.Empty(t, blocked())
+			srv.Advance(time.Millisecond)
+			assert.Equal(t, "*-1\r\n", blocked())
+			srv.Advance(999 * time.Millisecond)
+			assert.NotContains(t, paused(), "old")
+			srv.Advance(time.Millisecond)
+			assert.Contains(t, paused(), "old")
+		})
+	}
+}
+
+func TestFrozenTTLsStayAsTheyAreThroughFilesAndPayloads(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		srv := sellbytest.Start(t, sellbytest.Load("testdata/first.rdb"), sellbytest.FrozenTTLs())
+		rdb := connect(t, &redis.Options{Dialer: srv.Dial})
+		var snapshot sellbytest.Snapshot
+		for i, step := range []func(){
+			func() { snapshot = srv.Snapshot() },
+			func() { require.NoError(t, rdb.Do(ctx, "DEBUG", "RELOAD").Err()) },
+			func() { srv.Advance(time.Hour); srv.Rollback(snapshot) },
+			func() { require.NoError(t, rdb.RestoreReplace(ctx, "login", 0, rdb.Dump(ctx, "login").Val()).Err()) },
+			srv.Reset,
+		} {
+			time.Sleep(2 * time.Hour) // on the bubble's clock
+			step()
+			assert.Equal(t, 3510*time.Second, rdb.PTTL(ctx, "text").Val(), i)
+			assert.Equal(t, []int64{510_000}, rdb.HPTTL(ctx, "login", "otp").Val(), i)
+		}
+	})
+}
+
+func TestAPersonaRestoresThePayloadsOfItsOwnFormatAndOlderOnes(t *testing.T) {
+	t.Parallel()
+	formats := map[string]byte{"6.2": 9, "7.0": 10, "7.2": 11, "7.4": 12, "8.0": 12, "8.8": 14}
+	start := func(version string) *redis.Client {
+		srv := sellbytest.Start(t, sellbytest.Load("testdata/first.rdb"), sellbytest.Frozen(), sellbytest.RedisVersion(version))
+		return connect(t, &redis.Options{Dialer: srv.Dial})
+	}
+	for from, format := range formats {
+		source := start(from)
+		for to, newest := range formats {
+			target := start(to)
+			// The last two hold what came with the versions 12 and 14, and are dumped in 14 where they do not fit.
+			for key, needs := range map[string]byte{"text": 9, "list": 9, "set": 9, "zset": 9, "hash": 9, "login": 12, "stream": 14} {
+				payload, written := source.Dump(ctx, key).Val(), format
+				if needs > format {
+					written = 14
+				}
+				require.Equal(t, written, payload[len(payload)-10], "%s in %s", key, from)
+				err := target.Restore(ctx, "copy of "+key, 0, payload).Err()
+				if written > newest {
+					assert.EqualError(t, err, "ERR DUMP payload version or checksum are wrong")
+				} else {
+					assert.Equal(t, target.Dump(ctx, key).Val(), target.Dump(ctx, "copy of "+key).Val(), "%s from %s to %s: %v", key, from, to, err)
+				}
+			}
+		}
+	}
 }
 
 func BenchmarkRollback(b *testing.B) {

@@ -2,7 +2,7 @@ package keyspace
 
 import "time"
 
-// Replace gives all databases new contents, and sets the clock to at unless that is zero.
+// Replace gives all databases new contents, and sets the clock to at unless that is zero. Timers keep the time that they have left.
 // fill puts the keys into empty databases, which nobody observes, and in which the time is already at.
 // If it fails, nothing changes.
 func (core *Core) Replace(at time.Time, fill func(staged []Space) error) error {
@@ -17,6 +17,9 @@ func (core *Core) Replace(at time.Time, fill func(staged []Space) error) error {
 		ks.Flush()
 	}
 	if !at.IsZero() {
+		if core.wall.Load() == nil { // or else the timers' clock stays where it is
+			core.timers.carry(core.now, Deadline(at.UnixMilli()))
+		}
 		_ = core.SetTime(at) // the time is valid
 	}
 	for i, ks := range core.spaces {

@@ -15,6 +15,9 @@ type Timer struct {
 	real     *time.Timer // set if it waits in real time, and so is not among the pending ones
 }
 
+// UnixMilli returns when the timer is due.
+func (t *Timer) UnixMilli() int64 { return int64(t.due) }
+
 // timers holds the pending timers by time, and by age within a time.
 type timers struct {
 	pending *btree.BTreeG[*Timer]
@@ -26,7 +29,9 @@ type timers struct {
 // If the TTLs have a clock of their own, the time left until then passes in real time, whatever either clock does.
 func (core *Core) AtUnixMilli(millis int64, fire func()) *Timer {
 	if core.wall.Load() != nil {
-		return core.afterRealMillis(millis-int64(core.Now()), fire)
+		t := core.afterRealMillis(millis-int64(core.Now()), fire)
+		t.due = Deadline(max(0, millis))
+		return t
 	}
 	ts := &core.timers
 	if ts.pending == nil {
@@ -73,6 +78,19 @@ func (ts *timers) next() Deadline {
 		}
 	}
 	return Never
+}
+
+// carry gives each pending timer as long after one time as it has left after another.
+func (ts *timers) carry(from, to Deadline) {
+	var all []*Timer
+	for ts.next() != Never {
+		t, _ := ts.pending.DeleteMin()
+		t.due = min(to+max(t.due, from)-from, math.MaxInt64)
+		all = append(all, t)
+	}
+	for _, t := range all {
+		ts.pending.ReplaceOrInsert(t)
+	}
 }
 
 func (core *Core) fireTimers() {

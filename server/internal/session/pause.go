@@ -15,7 +15,6 @@ func init() {
 // A pause holds clients' commands back, and keeps the data as it is meanwhile.
 type pause struct {
 	ofReads bool
-	until   int64 // in Unix milliseconds on the engine's clock
 	timer   *frontend.Timer
 	held    []*Session // in the order in which they are to go on
 }
@@ -43,11 +42,13 @@ func (h *Hub) pauseClients(until int64, ofReads bool) {
 			return
 		}
 		h.pause = new(pause)
+	} else {
+		until = max(until, h.pause.timer.UnixMilli())
 	}
 	p := h.pause
-	p.until, p.ofReads = max(p.until, until), p.ofReads || ofReads
+	p.ofReads = p.ofReads || ofReads
 	h.tx.Cancel(p.timer)
-	p.timer = h.tx.AtUnixMilli(p.until, h.unpause)
+	p.timer = h.tx.AtUnixMilli(until, h.unpause)
 	h.tx.PauseSweep(true)
 }
 
