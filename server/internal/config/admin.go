@@ -19,11 +19,12 @@ type Admin struct {
 
 	ACLLogLength    int
 	NewUserChannels string // as a rule
+	DebugAllowed    string // yes, no or local
 }
 
 var defaultAdmin = Admin{
 	SlowMicros: 10_000, SlowLogLength: 128, TrackLatency: true, percentilesText: "50 99 99.9",
-	ACLLogLength: 128, NewUserChannels: "resetchannels",
+	ACLLogLength: 128, NewUserChannels: "resetchannels", DebugAllowed: "yes",
 }
 
 // PasswordSetting is requirepass, which replaces the default user's passwords whenever it is set.
@@ -37,16 +38,13 @@ var adminSettings = []*Setting{
 	integer("latency-monitor-threshold", anySize, func(v *Values) *int { return &v.Admin.SpikeMillis }),
 	flag("latency-tracking", func(v *Values) *bool { return &v.Admin.TrackLatency }),
 	{
-		Names: []string{"latency-tracking-info-percentiles"}, parse: percentiles,
+		Names: []string{"latency-tracking-info-percentiles"}, list: true, parse: percentiles,
 		load:  func(v *Values) string { return v.Admin.percentilesText },
 		store: func(v *Values, s string) { v.Admin.percentilesText = s },
 	},
 	integer("acllog-max-len", anySize, func(v *Values) *int { return &v.Admin.ACLLogLength }),
-	{
-		Names: []string{"acl-pubsub-default"}, parse: oneOf("allchannels resetchannels"),
-		load:  func(v *Values) string { return v.Admin.NewUserChannels },
-		store: func(v *Values, s string) { v.Admin.NewUserChannels = s },
-	},
+	choice("acl-pubsub-default", "allchannels resetchannels", func(v *Values) *string { return &v.Admin.NewUserChannels }),
+	fixed(choice("enable-debug-command", "no yes local", func(v *Values) *string { return &v.Admin.DebugAllowed })),
 }
 
 // Percentiles returns those of each command's latency that INFO shows.

@@ -1,12 +1,12 @@
 // Package config is the one table of settings, under redis-server's names. It reads and writes
-// their values as text, and so serves CONFIG as it would flags or a file. It acts on none.
+// their values as text, and so serves CONFIG, flags, redis.conf and the fixture alike. It acts on none.
 package config
 
 import (
-	"cmp"
 	"fmt"
 	"iter"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -55,41 +55,55 @@ type Setting struct {
 	// OfProcess says that it is for the program around the server to act on.
 	OfProcess bool
 
+	list  bool // its value has several words, which a line of a redis.conf need not quote
 	parse parser
 	check func(value string, version spec.Version) error // may be nil
 	load  func(*Values) string
 	store func(*Values, string)
 }
 
-var named = func() map[string]*Setting {
+var named, redisNames = func() (map[string]*Setting, []string) {
 	named := map[string]*Setting{}
-	for _, s := range table {
-		for _, name := range s.Names {
-			named[name] = s
+	add := func(settings []*Setting) {
+		for _, s := range settings {
+			for _, name := range s.Names {
+				named[name] = s
+			}
 		}
 	}
-	return named
+	add(table)
+	redisNames := slices.Collect(maps.Keys(named))
+	add(valkeySettings)
+	for valkeyName, name := range valkeyAliases {
+		named[valkeyName] = named[name]
+	}
+	return named, redisNames
 }()
 
 // Lookup returns the setting with a name in any letter case, or nil.
 func Lookup(name string) *Setting { return named[strings.ToLower(name)] }
 
-// Names yields every name of every setting, in no order.
-func Names() iter.Seq[string] { return maps.Keys(named) }
+// Names yields the names that Redis knows, in no order. Valkey's own are left out, since sellby poses as Redis.
+func Names() iter.Seq[string] { return slices.Values(redisNames) }
 
 // Get returns a setting's value in its canonical form.
 func (v *Values) Get(s *Setting) string { return s.load(v) }
 
 // Set changes a setting, unless that version of Redis, or sellby, would refuse the value.
 func (v *Values) Set(s *Setting, value string, version spec.Version) error {
-	value, err := s.parse(value)
-	if err == nil && s.check != nil {
-		err = s.check(value, version)
-	}
+	value, err := s.canonical(value, version)
 	if err == nil {
 		s.store(v, value)
 	}
 	return err
+}
+
+func (s *Setting) canonical(value string, version spec.Version) (string, error) {
+	value, err := s.parse(value)
+	if err == nil && s.check != nil {
+		err = s.check(value, version)
+	}
+	return value, err
 }
 
 func text(names string, field func(*Values) *string) *Setting {
@@ -116,11 +130,22 @@ func integer(names string, parse parser, field func(*Values) *int) *Setting {
 	}
 }
 
-// inert declares a setting that is only stored, since no client could tell whether it works.
+func choice(names, choices string, field func(*Values) *string) *Setting {
+	s := text(names, field)
+	s.parse = oneOf(choices)
+	return s
+}
+
+// inert declares a setting that the server only stores, since no client could tell whether it works.
 func inert(names, initial string, parse parser) *Setting {
 	return &Setting{
 		Names: strings.Fields(names), parse: parse,
-		load: func(v *Values) string { return cmp.Or(v.inert[names], initial) },
+		load: func(v *Values) string {
+			if value, changed := v.inert[names]; changed {
+				return value
+			}
+			return initial
+		},
 		store: func(v *Values, s string) {
 			changed := map[string]string{}
 			maps.Copy(changed, v.inert)
@@ -147,6 +172,11 @@ func fixed(s *Setting) *Setting {
 	return s
 }
 
+func list(s *Setting) *Setting {
+	s.list = true
+	return s
+}
+
 func ofProcess(s *Setting) *Setting {
 	s.OfProcess = true
 	return fixed(s)
@@ -154,9 +184,9 @@ func ofProcess(s *Setting) *Setting {
 
 // SetNamed is [Values.Set] for a server that has not started, with an error that names the setting.
 func (v *Values) SetNamed(name, value string, version spec.Version) error {
-	s := Lookup(name)
-	if s == nil {
-		return fmt.Errorf("unknown setting %q", name)
+	s, err := Find(name)
+	if err != nil {
+		return fmt.Errorf("%q: %w", name, err)
 	}
 	if err := v.Set(s, value, version); err != nil {
 		return fmt.Errorf("the setting %s: %w", s.Names[0], err)

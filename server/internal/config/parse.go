@@ -14,9 +14,16 @@ import (
 // A parser checks a value and returns its canonical form.
 type parser func(string) (string, error)
 
-var anyCount, anySize = integerIn(0, math.MaxInt32), integerIn(0, math.MaxInt64)
+var (
+	anyCount   = integerIn(0, math.MaxInt32)
+	anySize    = integerIn(0, math.MaxInt64)
+	anyInteger = integerIn(math.MinInt64, math.MaxInt64)
+	anyPort    = integerIn(0, math.MaxUint16)
+)
 
 func anyText(s string) (string, error) { return s, nil }
+
+func anyWord(s string) (string, error) { return strings.ToLower(s), nil }
 
 func yesNo(yes bool) string {
 	if yes {
@@ -56,13 +63,33 @@ func integerIn(low, high int64) parser {
 	}
 }
 
+var errMemory = errors.New("argument must be a memory value")
+
 func memory(s string) (string, error) {
 	units := map[string]uint64{"": 1, "b": 1, "k": 1e3, "kb": 1 << 10, "m": 1e6, "mb": 1 << 20, "g": 1e9, "gb": 1 << 30}
 	digits := strings.TrimRight(s, "bkmgBKMG")
 	n, err := strconv.ParseUint(digits, 10, 64)
 	unit := units[strings.ToLower(s[len(digits):])]
 	if err != nil || unit == 0 || n > math.MaxUint64/unit {
-		return "", errors.New("argument must be a memory value")
+		return "", errMemory
 	}
 	return strconv.FormatUint(n*unit, 10), nil
+}
+
+// meaning takes any text, and turns these lower-case spellings into one value.
+func meaning(value string, spellings ...string) parser {
+	return func(s string) (string, error) {
+		if slices.Contains(spellings, strings.ToLower(s)) {
+			return value, nil
+		}
+		return s, nil
+	}
+}
+
+func permissions(s string) (string, error) {
+	bits, err := strconv.ParseUint(s, 8, 9)
+	if err != nil {
+		return "", errors.New("argument must be octal digits such as 770")
+	}
+	return strconv.FormatUint(bits, 8), nil
 }

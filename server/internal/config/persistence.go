@@ -67,7 +67,7 @@ var persistenceSettings = []*Setting{
 		store: func(v *Values, s string) { v.Persistence.FileName = s },
 	},
 	{
-		Names: []string{"save"}, parse: savePoints,
+		Names: []string{"save"}, list: true, parse: savePoints,
 		load:  func(v *Values) string { return v.Persistence.SavePoints },
 		store: func(v *Values, s string) { v.Persistence.SavePoints, v.Persistence.SavePointsGiven = s, true },
 	},

@@ -10,7 +10,7 @@ import (
 	"github.com/sellby-dev/sellby/server/internal/spec"
 )
 
-var table = slices.Concat(generalSettings, adminSettings, memorySettings, persistenceSettings)
+var table = slices.Concat(generalSettings, adminSettings, memorySettings, persistenceSettings, processSettings, lackingSettings, tuningSettings)
 
 var generalSettings = []*Setting{
 	{
@@ -35,30 +35,11 @@ var generalSettings = []*Setting{
 	integer("stream-node-max-bytes", memory, func(v *Values) *int { return &v.Encodings.StreamNodeBytes }),
 	integer("hll-sparse-max-bytes", memory, func(v *Values) *int { return &v.Encodings.SparseHyperLogLogBytes }),
 
-	ofProcess(integer("port", integerIn(0, math.MaxUint16), func(v *Values) *int { return &v.Port })),
-	ofProcess(text("bind", func(v *Values) *string { return &v.Bind })),
 	fixed(flag("cluster-enabled", func(v *Values) *bool { return &v.Cluster })),
 	fixed(integer("databases", integerIn(1, engine.MaxDatabases), func(v *Values) *int { return &v.Databases })),
 
-	// Any other value would promise behaviour that is not there.
-	only("proto-max-bulk-len", "536870912", memory, "has fixed limits"),
-	only("client-query-buffer-limit", "1073741824", memory, "has fixed limits"),
-	only("tracking-table-max-keys", "1000000", anyCount, "has fixed limits"),
-	only("replica-read-only slave-read-only", "yes", yesOrNo, "has no writable replicas"),
-
 	hzSetting,
 	effortSetting,
-
-	// These tune only Redis's internals, or features that are off here.
-	inert("dynamic-hz", "yes", yesOrNo),
-	inert("activerehashing", "yes", yesOrNo),
-	inert("loglevel", "notice", oneOf("debug verbose notice warning nothing")),
-	inert("lazyfree-lazy-eviction", "no", yesOrNo),
-	inert("lazyfree-lazy-expire", "no", yesOrNo),
-	inert("lazyfree-lazy-server-del", "no", yesOrNo),
-	inert("lazyfree-lazy-user-del", "no", yesOrNo),
-	inert("lazyfree-lazy-user-flush", "no", yesOrNo),
-	inert("list-compress-depth", "0", anyCount),
 }
 
 func checkEvents(s string, version spec.Version) error {

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"net/netip"
 	"time"
 
 	"github.com/sellby-dev/sellby/engine/number"
@@ -14,6 +15,8 @@ func init() {
 // debugCommand finds its own subcommands. Unlike other containers, DEBUG is a single command to Redis.
 func debugCommand(c *call) error {
 	switch option := c.Option(); {
+	case !c.mayDebug():
+		return failure("ERR DEBUG command not allowed. The server was started with enable-debug-command " + c.hub.settings.Admin.DebugAllowed + ".")
 	case option == "HELP" && !c.More():
 		lines := []string{"DEBUG <subcommand> [<arg> [value] [opt] ...]. Subcommands are:", "HELP", "RELOAD", "SET-ACTIVE-EXPIRE", "SLEEP"}
 		return command.Array(&c.Call, lines, nil, c.W.Status)
@@ -33,6 +36,13 @@ func debugReload(c *call) error {
 		return failure("ERR DEBUG RELOAD only supports the NOSAVE option.")
 	}
 	return c.OK(replyOf(c.hub.reload(!noSave)))
+}
+
+func (c *call) mayDebug() bool {
+	allowed := c.hub.settings.Admin.DebugAllowed
+	remote, err := netip.ParseAddrPort(c.remoteAddr) // which fails for a Unix socket, and in memory
+	isLocal := err != nil || remote.Addr().IsLoopback()
+	return allowed == "yes" || allowed == "local" && isLocal
 }
 
 func debugActiveExpire(c *call) error {
