@@ -54,23 +54,21 @@ func (v watchedValue) Set(s string) error {
 	return v.Value.Set(s)
 }
 
-// A yesNo is a flag that takes a value as redis-server's do.
+// A yesNo is a switch that may also be given a value, as in a redis.conf.
 type yesNo bool
 
-func (*yesNo) Type() string { return "yes|no" }
-
-func (b *yesNo) String() string {
-	if *b {
-		return "yes"
-	}
-	return "no"
+func addSwitch(flags *pflag.FlagSet, on *bool, name, usage string) {
+	flags.VarPF((*yesNo)(on), name, "", usage).NoOptDefVal = "true"
 }
+
+func (*yesNo) Type() string     { return "bool" }
+func (b *yesNo) String() string { return strconv.FormatBool(bool(*b)) }
 
 func (b *yesNo) Set(s string) error {
 	switch strings.ToLower(s) {
-	case "yes", "true", "on", "1":
+	case "yes", "true", "t", "on", "1":
 		*b = true
-	case "no", "false", "off", "0":
+	case "no", "false", "f", "off", "0":
 		*b = false
 	default:
 		return errors.New("want yes or no")

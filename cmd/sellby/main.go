@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -19,7 +20,7 @@ import (
 func main() {
 	redis.SetLogger(silentLogger{})
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := newRootCommand().ExecuteContext(ctx)
+	err := commandNamed(os.Args[0]).ExecuteContext(ctx)
 	stop()
 	if err != nil {
 		os.Exit(1)
@@ -31,6 +32,18 @@ type silentLogger struct{}
 
 func (silentLogger) Printf(context.Context, string, ...any) {}
 
+// products are the servers whose place sellby takes when it is run under their names.
+var products = map[string]string{"redis-server": "Redis", "valkey-server": "Valkey"}
+
+// commandNamed returns the command that the program is under a name, which may be that of a symbolic link.
+func commandNamed(program string) *cobra.Command {
+	name := strings.TrimSuffix(filepath.Base(program), ".exe")
+	if products[name] != "" {
+		return newServeCommand(name)
+	}
+	return newRootCommand()
+}
+
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:          "sellby",
@@ -38,7 +51,7 @@ func newRootCommand() *cobra.Command {
 		Version:      version(),
 		SilenceUsage: true,
 	}
-	root.AddCommand(newServeCommand(), newTTLCommand(), newAuditCommand(), newSweepCommand())
+	root.AddCommand(newServeCommand("serve"), newTTLCommand(), newAuditCommand(), newSweepCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		var lacking *pflag.ValueRequiredError
 		if errors.As(err, &lacking) && lacking.GetSpecifiedShortnames() == "h" { // with a value, -h names the host

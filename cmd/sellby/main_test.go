@@ -61,9 +61,16 @@ type process struct {
 
 func spawn(t *testing.T, args ...string) process {
 	t.Helper()
+	return spawnAs(t, "sellby", "", args...)
+}
+
+// spawnAs runs sellby under a name, with some standard input.
+func spawnAs(t *testing.T, name, input string, args ...string) process {
+	t.Helper()
 	self, err := os.Executable()
 	require.NoError(t, err)
 	cmd := exec.CommandContext(t.Context(), self, args...)
+	cmd.Args[0], cmd.Stdin = name, strings.NewReader(input)
 	output, err := cmd.StdoutPipe()
 	require.NoError(t, err)
 	cmd.Stderr = cmd.Stdout
@@ -146,18 +153,18 @@ func TestVersion(t *testing.T) {
 func TestBadCommandLines(t *testing.T) {
 	for line, message := range map[string]string{
 		"server":                                 "Did you mean this?\n\tserve",
-		"serve --port 70000":                     "from 0 to 65535",
+		"serve --port 70000":                     "--port: port: argument must be between 0 and 65535",
 		"serve --port 0 --sweep eager":           "sampled",
 		"serve --port 0 --ttl-rounding down":     "nearest",
 		"serve --port 0 --redis-version 5":       "6.2",
-		"serve --port 0 --protected-mode sure":   "want yes or no",
+		"serve --port 0 --protected-mode sure":   "must be 'yes' or 'no'",
 		"serve --port 0 --bind 127.0.0.1:1":      "give the port with --port",
 		"serve --port 0 --bind=":                 "names no address",
 		"serve --tls-port 0":                     "TLS needs all of",
 		"serve --port 0 --tls-ca-cert-file f":    "TLS needs all of",
 		"serve --port 0 --tls-auth-clients yes":  "TLS needs all of",
 		"serve --port 0 --unixsocketperm 770":    "needs --unixsocket",
-		"serve --port 0 --requirepass a hunter2": "takes only flags",
+		"serve --port 0 --requirepass a hunter2": "takes one value",
 		"ttl":                                    "at least one key",
 		"ttl --unit h k":                         "wants s or ms",
 		"ttl --watch 0s k":                       "want 1ms or more",

@@ -11,22 +11,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/spf13/pflag"
-
 	"github.com/sellby-dev/sellby/engine"
 	"github.com/sellby-dev/sellby/server"
 )
-
-// addPersistenceFlags adds the flags about files, under redis-server's names where it has them.
-func addPersistenceFlags(flags *pflag.FlagSet, o *serveOptions) {
-	addSetting(flags, &o.server, "dir", "`folder` of the RDB file to load and save")
-	addSetting(flags, &o.server, "dbfilename", "`name` of that file (default dump.rdb)")
-	addSetting(flags, &o.server, "save", "`points` at which to save, such as \"60 1\" for after 60 s and 1 change, or \"\" for never")
-	addSetting(flags, &o.server, "appendonly", "only `no` is accepted")
-	_ = flags.MarkHidden("appendonly") // the flag exists
-	flags.BoolVar(&o.server.Load.SkipUnsupported, "skip-unsupported", false, "load a file without its arrays and module data, and never save over it")
-	flags.Func("start-time", "`time` at which the clock starts: saved for the file's, RFC 3339, or Unix milliseconds", o.setStartTime)
-}
 
 func (o *serveOptions) setStartTime(s string) error {
 	if strings.EqualFold(s, "saved") {

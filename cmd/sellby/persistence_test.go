@@ -35,9 +35,8 @@ func TestServeNamesWhatIsWrongWithItsFile(t *testing.T) {
 	for want, args := range map[string][]string{
 		"--skip-unsupported":      {"--dir", dir},
 		"--save":                  {"--appendonly", "yes"},
-		"need a file":             {"--save", "60 1"},
 		"Invalid save parameters": {"--dir", dir, "--save", "60"},
-		"the folder of":           {"--dir", filepath.Join(dir, "missing")},
+		"make that folder":        {"--dir", filepath.Join(dir, "missing")},
 		"dmup.rdb":                {"--dir", dir, "--dbfilename", "dmup.rdb", "--start-time", "saved"},
 		"no file to load":         {"--start-time", "saved"},
 		"not seconds":             {"--start-time", "1800000000"},

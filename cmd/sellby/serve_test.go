@@ -27,13 +27,18 @@ import (
 func startServe(t *testing.T, flags ...string) (process, map[string]string) {
 	t.Helper()
 	p := spawn(t, append([]string{"serve", "--port", "0"}, flags...)...)
-	line, ready := p.line(t), map[string]string{}
+	line := p.line(t)
 	require.Contains(t, line, `msg="sellby is ready"`)
+	return p, attributes(line)
+}
+
+func attributes(line string) map[string]string {
+	ready := map[string]string{}
 	for word := range strings.FieldsSeq(line) {
 		name, value, _ := strings.Cut(word, "=")
 		ready[name] = value
 	}
-	return p, ready
+	return ready
 }
 
 func serveAndConnect(t *testing.T, flags ...string) (process, peer) {
@@ -69,7 +74,7 @@ func TestServeStopsCleanly(t *testing.T) {
 func TestServeOnBusyPort(t *testing.T) {
 	addr := listenOnLoopback(t).Addr().(*net.TCPAddr)
 	output, code := spawn(t, "serve", "--port", strconv.Itoa(addr.Port)).finish()
-	assert.Contains(t, output, addr.String()+" is already in use")
+	assert.Contains(t, output, addr.String()+": bind: address already in use")
 	assert.Contains(t, output, "--port (0 picks a free one)")
 	assert.Equal(t, 1, code)
 }
@@ -89,6 +94,14 @@ func TestServeFlagsReachTheServer(t *testing.T) {
 		{"--frozen", []any{"INFO"}, "sellby_clock_frozen:1"},
 		{"", []any{"CONFIG", "GET", "protected-mode"}, "protected-mode:yes"},
 		{"--protected-mode no", []any{"CONFIG", "GET", "protected-mode"}, "protected-mode:no"},
+		{"--protected-mode=false", []any{"CONFIG", "GET", "protected-mode"}, "protected-mode:no"},
+		{"--frozen=false", []any{"INFO"}, "sellby_clock_frozen:0"},
+		{"--cluster-enabled yes", []any{"MGET", "a", "b"}, "CROSSSLOT"},
+		{"--databases 32", []any{"SELECT", 31}, "OK"},
+		{"--maxmemory 64mb", []any{"INFO"}, "maxmemory:67108864"},
+		{"--user default on nopass ~* +@all -get", []any{"GET", "k"}, "NOPERM"},
+		{"--enable-debug-command no", []any{"DEBUG", "SLEEP", 0}, "not allowed"},
+		{"--enable-debug-command local", []any{"DEBUG", "SLEEP", 0}, "OK"},
 	} {
 		t.Run(c.flags, func(t *testing.T) {
 			_, client := serveAndConnect(t, strings.Fields(c.flags)...)

@@ -17,12 +17,16 @@ func script(t *testing.T, interpreter, path string) {
 	})
 }
 
-func TestNode(t *testing.T) {
+func needNode(t *testing.T) {
 	probe := exec.Command("node", "-e", "require.resolve('bullmq')")
 	probe.Dir = "testdata/node"
 	if probe.Run() != nil {
 		reference.Missing(t, "node, after `npm ci` in testdata/node,")
 	}
+}
+
+func TestNode(t *testing.T) {
+	needNode(t)
 	for _, library := range []string{"ioredis", "node-redis", "bullmq"} {
 		t.Run(library, func(t *testing.T) { script(t, "node", "testdata/node/"+library+".js") })
 	}

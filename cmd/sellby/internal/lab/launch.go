@@ -43,14 +43,16 @@ func ParseLauncher(text string) (Launcher, error) {
 		return Launcher{}, fmt.Errorf("--server: %w", err)
 	}
 	words[0], err = filepath.Abs(words[0])
-	if len(words) > 1 && strings.HasSuffix(words[1], ".conf") && err == nil { // the server runs in another folder
-		words[1], err = filepath.Abs(words[1])
+	if i := slices.IndexFunc(words, isConfiguration); i > 0 && err == nil { // the server runs in another folder
+		words[i], err = filepath.Abs(words[i])
 	}
 	if name = strings.TrimSpace(name); name == "" {
 		name = filepath.Base(words[0])
 	}
 	return Launcher{target.Printable(name), words}, err
 }
+
+func isConfiguration(word string) bool { return strings.HasSuffix(word, ".conf") && word[0] != '-' }
 
 // start runs the server in a process of its own, so that its CPU time and memory are its own.
 func (l Launcher) start(ctx context.Context, loadBytes int) (*server, error) {
@@ -63,7 +65,7 @@ func (l Launcher) start(ctx context.Context, loadBytes int) (*server, error) {
 		return nil, err
 	}
 	args := slices.Concat(l.words[1:], []string{"--port", port, "--bind", "127.0.0.1"})
-	if args[0] != "serve" { // a configuration file could name the files of a server that is in use
+	if args[0] != "serve" || !strings.HasPrefix(args[1], "--") { // a configuration file could name the files of a server that is in use
 		args = append(args, "--dir", dir, "--daemonize", "no", "--pidfile", "", "--logfile", "", "--unixsocket", "")
 	}
 	c := &child{Cmd: exec.Command(l.words[0], args...), exited: make(chan struct{})}
