@@ -58,6 +58,7 @@ func TestSetSaysWhatToDoAndHidesPasswords(t *testing.T) {
 		"requirepass=hunter2":                     "and no =",
 		"requirepass my hunter2":                  "put quotes around",
 		"requirepass hunter2 # mine":              "a line of its own",
+		"bind ::1 # mine":                         "a line of its own",
 		"requirepass":                             "needs a value",
 		"databases 0":                             "between 1 and",
 		"appendonly true":                         "has only snapshots",

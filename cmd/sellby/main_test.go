@@ -153,7 +153,7 @@ func TestVersion(t *testing.T) {
 func TestBadCommandLines(t *testing.T) {
 	for line, message := range map[string]string{
 		"server":                                 "Did you mean this?\n\tserve",
-		"serve --port 70000":                     "--port: port: argument must be between 0 and 65535",
+		"serve --port 70000":                     "--port: argument must be between 0 and 65535",
 		"serve --port 0 --sweep eager":           "sampled",
 		"serve --port 0 --ttl-rounding down":     "nearest",
 		"serve --port 0 --redis-version 5":       "6.2",

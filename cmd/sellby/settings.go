@@ -87,7 +87,7 @@ func (o *serveOptions) apply(in input) error {
 		if o.own.Lookup(d.Name) == nil {
 			settings = append(settings, d)
 		} else if err := o.setOwn(d); err != nil {
-			return refuse(d, err)
+			return refuseWithHint(d, err)
 		}
 	}
 	if _, err := (server.Config{RedisVersion: o.server.RedisVersion}).ForEngine(engine.Config{}); err != nil {
@@ -95,7 +95,7 @@ func (o *serveOptions) apply(in input) error {
 	}
 	for _, d := range settings {
 		if err := o.server.Set(d.Name, d.Words...); err != nil {
-			return refuse(d, err)
+			return refuseWithHint(d, err)
 		}
 	}
 	if o.cluster {
@@ -145,10 +145,14 @@ func (o *serveOptions) refuse(name string, err error) error {
 	return err
 }
 
-func refuse(d redisconf.Directive, err error) error {
+// refuseWithHint is for a directive that cannot be applied.
+func refuseWithHint(d redisconf.Directive, err error) error {
 	isFile := func(word string) bool { return strings.HasSuffix(word, ".conf") }
-	if strings.HasPrefix(d.Place, "--") && slices.ContainsFunc(d.Words, isFile) {
-		err = errors.New("a configuration file must come before the flags")
+	switch {
+	case !strings.HasPrefix(d.Place, "--"):
+		return d.Refuse(err)
+	case slices.ContainsFunc(d.Words, isFile):
+		return errors.New("a configuration file must come before the flags")
 	}
-	return d.Refuse(err)
+	return fmt.Errorf("%w (see --help)", d.Refuse(err))
 }

@@ -191,6 +191,17 @@ func TestASentinelMovesTheMaster(t *testing.T) {
 	assert.ErrorContains(t, incr(ready["addr"]).Err(), "READONLY")
 }
 
+func TestASentinelHasTLSIfTheServerHasNothingElse(t *testing.T) {
+	file, trusting := selfSigned(t, "127.0.0.1")
+	_, ready := startServe(t, "--sentinel-port", "0", "--requirepass", "secret",
+		"--tls-port", "0", "--tls-cert-file", file, "--tls-key-file", file, "--tls-auth-clients", "no")
+	client := redis.NewFailoverClient(&redis.FailoverOptions{
+		MasterName: "mymaster", SentinelAddrs: []string{ready["sentinel"]}, Password: "secret", TLSConfig: trusting,
+	})
+	defer client.Close()
+	assert.NoError(t, client.Set(t.Context(), "k", "v", 0).Err())
+}
+
 func TestASentinelNeedsAMasterOnTCP(t *testing.T) {
 	for want, args := range map[string][]string{
 		"give --port too":  {"--unixsocket", filepath.Join(t.TempDir(), "s")},

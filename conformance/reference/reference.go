@@ -33,7 +33,8 @@ func Redis(t testing.TB) string {
 		return path
 	}
 	version, _ := exec.Command("redis-server", "--version").Output() // without it there is no output
-	if !strings.Contains(string(version), " v=8.8.") {
+	isSellby := strings.Contains(string(version), "sellby")          // which may stand in under that name
+	if !strings.Contains(string(version), " v=8.8.") || isSellby {
 		Missing(t, "redis-server 8.8, on PATH or in $SELLBY_REDIS,")
 	}
 	return "redis-server"

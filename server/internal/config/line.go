@@ -69,12 +69,13 @@ var switchWords = map[string]string{"true": "yes", "on": "yes", "1": "yes", "fal
 // FromLine checks the words that follow the setting's name in a redis.conf or a flag, and
 // returns the value in its canonical form. An error repeats none of them.
 func (s *Setting) FromLine(words []string, version spec.Version) (string, error) {
+	isComment := func(word string) bool { return strings.HasPrefix(word, "#") }
 	switch {
+	case len(words) > 1 && slices.ContainsFunc(words[1:], isComment):
+		return "", fmt.Errorf("%s has a comment after its value: put that on a line of its own", s.Names[0])
 	case s.list:
 	case len(words) == 0:
 		return "", fmt.Errorf(`%s needs a value, which is "" for an empty one`, s.Names[0])
-	case len(words) > 1 && strings.HasPrefix(words[1], "#"):
-		return "", fmt.Errorf("%s takes one value: put a comment on a line of its own", s.Names[0])
 	case len(words) > 1:
 		return "", fmt.Errorf("%s takes one value: put quotes around one that has spaces", s.Names[0])
 	}

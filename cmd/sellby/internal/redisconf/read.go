@@ -27,6 +27,9 @@ func (c CommandLine) Read(stdin io.Reader) ([]Directive, error) {
 		if err := r.include(c.File); err != nil {
 			return nil, err
 		}
+		if r.count == 0 { // Redis would start, without the password that the file may have
+			return nil, fmt.Errorf("no file matches the pattern %s", target.Printable(c.File))
+		}
 	}
 	if c.Stdin {
 		if err := r.read("standard input", stdin); err != nil {

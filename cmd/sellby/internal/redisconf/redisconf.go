@@ -24,7 +24,14 @@ func (d Directive) Refuse(err error) error {
 	if err == nil {
 		return nil
 	}
+	if d.Place == "--"+d.Name && namesFirst(err.Error(), d.Name) {
+		return fmt.Errorf("--%w", err)
+	}
 	return fmt.Errorf("%s: %w", d.Place, err)
+}
+
+func namesFirst(message, name string) bool {
+	return strings.HasPrefix(message, name+":") || strings.HasPrefix(message, name+" ")
 }
 
 var errQuotes = errors.New("unbalanced quotes: close each one, and put a space after the closing one")
@@ -44,8 +51,11 @@ func parseLine(place, line string) (Directive, error) {
 
 // parseText returns the directives of one file, with its includes still among them.
 func parseText(file, text string) (all []Directive, err error) {
+	if strings.HasPrefix(text, "REDIS0") || strings.HasPrefix(text, "VALKEY0") {
+		return nil, fmt.Errorf("%s is an RDB file: load it with --dbfilename", file)
+	}
 	if strings.Contains(text, "\x00") {
-		return nil, fmt.Errorf("%s is not text in UTF-8: save it so, or load an RDB file with --dbfilename", file)
+		return nil, fmt.Errorf("%s is not text in UTF-8: save it in that encoding", file)
 	}
 	const byteOrderMark = "\uFEFF"
 	number := 0

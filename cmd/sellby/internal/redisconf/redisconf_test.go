@@ -86,6 +86,7 @@ func TestRefusalsNameTheirPlace(t *testing.T) {
 		"a:1: a would include itself":                   {"a": "include *"},
 		"a:1: include takes one path":                   {"a": "include b c"},
 		"a:1: syntax error in pattern":                  {"a": "include ["},
+		"a is an RDB file":                              {"a": "REDIS0012"},
 		"a is not text in UTF-8":                        {"a": "\xff\xfeh\x00z\x00"},
 		"a:1: b: the configuration is larger than 4 MB": {"a": "include b", "b": strings.Repeat("#", maxBytes)},
 		"there are more than 10000 settings and files":  doubling,
@@ -94,6 +95,8 @@ func TestRefusalsNameTheirPlace(t *testing.T) {
 		require.ErrorContains(t, err, want)
 		assert.NotContains(t, err.Error(), "hunter2")
 	}
+	_, err := read(t, map[string]string{"a[1]": "requirepass hunter2"}, "a[1]")
+	assert.ErrorContains(t, err, "no file matches")
 	for _, args := range [][]string{{"a", "b"}, {"-p", "1"}, {"redis://:hunter2@host"}, {""}} {
 		_, err := read(t, nil, args...)
 		assert.ErrorContains(t, err, "flags with two dashes")
