@@ -47,5 +47,5 @@ func TestServeNamesWhatIsWrongWithItsFile(t *testing.T) {
 	}
 	log, err := serveBriefly(t, "--dir", dir, "--skip-unsupported")
 	require.NoError(t, err)
-	assert.Contains(t, log, "skipped=2")
+	assert.Contains(t, log, "2 of its records were skipped")
 }
