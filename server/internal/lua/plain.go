@@ -92,67 +92,67 @@ newFrame:
 			goto general
 		case opAdd:
 			if x, y := &r[in.b], &r[in.c]; x.isNumber() && y.isNumber() {
-				r[in.a].setNumber(x.number() + y.number())
+				r[in.a].setNumber(x.load() + y.load())
 				continue
 			}
 			goto general
 		case opSubtract:
 			if x, y := &r[in.b], &r[in.c]; x.isNumber() && y.isNumber() {
-				r[in.a].setNumber(x.number() - y.number())
+				r[in.a].setNumber(x.load() - y.load())
 				continue
 			}
 			goto general
 		case opMultiply:
 			if x, y := &r[in.b], &r[in.c]; x.isNumber() && y.isNumber() {
-				r[in.a].setNumber(x.number() * y.number())
+				r[in.a].setNumber(x.load() * y.load())
 				continue
 			}
 			goto general
 		case opDivide:
 			if x, y := &r[in.b], &r[in.c]; x.isNumber() && y.isNumber() {
-				r[in.a].setNumber(x.number() / y.number())
+				r[in.a].setNumber(x.load() / y.load())
 				continue
 			}
 			goto general
 		case opModulo:
-			if x, y := &r[in.b], &r[in.c]; x.isNumber() && y.isNumber() && isPlainModulo(x.number(), y.number()) {
-				r[in.a].setNumber(plainModulo(x.number(), y.number()))
+			if x, y := &r[in.b], &r[in.c]; x.isNumber() && y.isNumber() && isPlainModulo(x.load(), y.load()) {
+				r[in.a].setNumber(plainModulo(x.load(), y.load()))
 				continue
 			}
 			goto general
 		case opAddK:
 			if x := &r[in.b]; x.isNumber() {
-				r[in.a].setNumber(x.number() + in.k.number())
+				r[in.a].setNumber(x.load() + in.k.load())
 				continue
 			}
 			goto general
 		case opSubtractK:
 			if x := &r[in.b]; x.isNumber() {
-				r[in.a].setNumber(x.number() - in.k.number())
+				r[in.a].setNumber(x.load() - in.k.load())
 				continue
 			}
 			goto general
 		case opMultiplyK:
 			if x := &r[in.b]; x.isNumber() {
-				r[in.a].setNumber(x.number() * in.k.number())
+				r[in.a].setNumber(x.load() * in.k.load())
 				continue
 			}
 			goto general
 		case opDivideK:
 			if x := &r[in.b]; x.isNumber() {
-				r[in.a].setNumber(x.number() / in.k.number())
+				r[in.a].setNumber(x.load() / in.k.load())
 				continue
 			}
 			goto general
 		case opModuloK:
-			if x := &r[in.b]; x.isNumber() && isPlainModulo(x.number(), in.k.number()) {
-				r[in.a].setNumber(plainModulo(x.number(), in.k.number()))
+			if x := &r[in.b]; x.isNumber() && isPlainModulo(x.load(), in.k.load()) {
+				r[in.a].setNumber(plainModulo(x.load(), in.k.load()))
 				continue
 			}
 			goto general
 		case opNegate:
 			if x := &r[in.b]; x.isNumber() {
-				r[in.a].setNumber(-x.number())
+				r[in.a].setNumber(-x.load())
 				continue
 			}
 			goto general
@@ -177,32 +177,32 @@ newFrame:
 			if !r[in.a].isNumber() || !r[in.b].isNumber() {
 				goto general
 			}
-			holds = r[in.a].number() < r[in.b].number()
+			holds = r[in.a].load() < r[in.b].load()
 		case opLessOrEqual:
 			if !r[in.a].isNumber() || !r[in.b].isNumber() {
 				goto general
 			}
-			holds = r[in.a].number() <= r[in.b].number()
+			holds = r[in.a].load() <= r[in.b].load()
 		case opLessK:
 			if !r[in.a].isNumber() {
 				goto general
 			}
-			holds = r[in.a].number() < in.k.number()
+			holds = r[in.a].load() < in.k.load()
 		case opLessOrEqualK:
 			if !r[in.a].isNumber() {
 				goto general
 			}
-			holds = r[in.a].number() <= in.k.number()
+			holds = r[in.a].load() <= in.k.load()
 		case opGreaterK:
 			if !r[in.a].isNumber() {
 				goto general
 			}
-			holds = r[in.a].number() > in.k.number()
+			holds = r[in.a].load() > in.k.load()
 		case opGreaterOrEqualK:
 			if !r[in.a].isNumber() {
 				goto general
 			}
-			holds = r[in.a].number() >= in.k.number()
+			holds = r[in.a].load() >= in.k.load()
 		case opJump:
 			pc = int(in.n)
 			continue
@@ -217,8 +217,8 @@ newFrame:
 			if vm.steps < 0 {
 				goto general
 			}
-			limit, step := r[in.a+1].number(), r[in.a+2].number()
-			index := r[in.a].number() + step
+			limit, step := r[in.a+1].load(), r[in.a+2].load()
+			index := r[in.a].load() + step
 			if step > 0 && index <= limit || !(step > 0) && index >= limit {
 				r[in.a].setNumber(index)
 				r[in.a+loopState].setNumber(index)

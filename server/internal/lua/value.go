@@ -130,6 +130,9 @@ func (v Value) text() string    { return unsafe.String((*byte)(v.pointer), v.len
 func (v Value) table() *Table   { return (*Table)(v.pointer) }
 func (v Value) box() *Value     { return (*Value)(v.pointer) }
 
+// load is number for a value in memory. It goes straight to a floating-point register, which shortens a chain of arithmetic.
+func (v *Value) load() float64 { return *(*float64)(unsafe.Pointer(&v.bits)) }
+
 // setNumber leaves the pointer alone if it can, as writing one is slow while Go collects garbage.
 func (v *Value) setNumber(n float64) {
 	if !v.isNumber() {
