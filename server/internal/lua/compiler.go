@@ -58,7 +58,7 @@ type compiler struct {
 }
 
 func (c *compiler) function(f *functionLiteral) {
-	const typicalLength = 16
+	const typicalLength = 8
 	c.code, c.lines = make([]instruction, 0, typicalLength), make([]int32, 0, typicalLength)
 	c.literal, c.parameters, c.isVariadic = f, len(f.parameters), f.isVariadic
 	c.bind(c.reserve(len(f.parameters)), f.parameters...)

@@ -44,7 +44,7 @@ func (vm *VM) Allocate(bytes int) {
 }
 
 func (vm *VM) checkMemory(wanted int) {
-	vm.MeasureMemory()
+	vm.Collect()
 	if vm.held+wanted > vm.MemoryLimit {
 		vm.stop(fmt.Errorf("%w: a script may use %d MB", ErrMemory, vm.MemoryLimit>>20))
 	}
@@ -52,18 +52,25 @@ func (vm *VM) checkMemory(wanted int) {
 	vm.nextCensus = max(vm.MemoryLimit, vm.held+wanted+vm.MemoryLimit/8)
 }
 
-// MemoryInUse returns the bytes that the running script holds, with its garbage since [VM.MeasureMemory].
+// MemoryInUse returns the bytes that the running script holds, with its garbage since the latest census.
 func (vm *VM) MemoryInUse() int {
 	if !vm.isMeasured {
-		vm.MeasureMemory()
+		vm.takeCensus()
 	}
 	return vm.held
 }
 
-// MeasureMemory counts all that the running script can reach, and takes the rest out of weak tables.
-func (vm *VM) MeasureMemory() {
+// Collect counts all that the running script can reach, and takes the rest out of weak tables.
+func (vm *VM) Collect() {
+	c := vm.takeCensus()
+	for _, t := range c.weak {
+		c.sweep(t)
+	}
+}
+
+func (vm *VM) takeCensus() *census {
 	vm.mark = max(1, vm.mark+1)
-	c := census{mark: vm.mark, bytes: len(vm.text), strings: map[Value]struct{}{}}
+	c := &census{mark: vm.mark, bytes: len(vm.text), strings: map[Value]struct{}{}}
 	c.add(vm.Globals.Value())
 	c.add(vm.Roots...)
 	c.addThread(&vm.thread)
@@ -75,9 +82,7 @@ func (vm *VM) MeasureMemory() {
 		c.pending = c.pending[:len(c.pending)-1]
 		c.addContents(v)
 	}
-	for _, t := range c.weak {
-		c.sweep(t)
-	}
 	vm.steps -= c.values
 	vm.held, vm.isMeasured = c.bytes, true
+	return c
 }

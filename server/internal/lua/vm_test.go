@@ -81,7 +81,7 @@ func TestTheArenaKeepsNoGarbageOfALongRun(t *testing.T) {
 	var first weak.Pointer[Table]
 	vm.Globals.Add(Natives{
 		"watch":  func(c Call) int { first = weak.Make(c.Table(1)); return 0 },
-		"isKept": func(c Call) int { c.MeasureMemory(); runtime.GC(); return c.Return(Bool(first.Value() != nil)) },
+		"isKept": func(c Call) int { c.Collect(); runtime.GC(); return c.Return(Bool(first.Value() != nil)) },
 	})
 	f, err := vm.Compile("test", "local last = {} watch(last) for i = 1, 2e5 do last.next = {} last = last.next end return isKept()")
 	require.NoError(t, err)

@@ -5,25 +5,7 @@ import (
 	"sync"
 )
 
-// Package math is often one bit off in powers and logarithms, where C rounds
-// correctly. A script passes all the bits to a command, so they are refined here.
-
-// A wide is a number of about 106 bits: the sum of a float and one too small to change it.
-type wide struct{ high, low float64 }
-
 var ln2 = wide{math.Ln2, 2.3190468138462996e-17}
-
-func sum(a, b float64) wide {
-	s := a + b
-	fromB := s - a
-	return wide{s, (a - (s - fromB)) + (b - fromB)}
-}
-
-// orderedSum is sum for a b that is no larger than a.
-func orderedSum(a, b float64) wide {
-	s := a + b
-	return wide{s, b - (s - a)}
-}
 
 // scaled is [math.Ldexp], in one step where it can be.
 func scaled(x float64, twos int) float64 {
@@ -31,21 +13,6 @@ func scaled(x float64, twos int) float64 {
 		return math.Ldexp(x, twos)
 	}
 	return x * math.Float64frombits(uint64(twos+1023)<<52)
-}
-
-func (a wide) plus(b wide) wide {
-	s := sum(a.high, b.high)
-	return orderedSum(s.high, s.low+a.low+b.low)
-}
-
-func (a wide) times(b wide) wide {
-	p := float64(a.high * b.high)
-	return orderedSum(p, math.FMA(a.high, b.high, -p)+a.high*b.low+a.low*b.high)
-}
-
-func (a wide) over(b wide) wide {
-	q := a.high / b.high
-	return sum(q, a.plus(b.times(wide{-q, 0})).high/b.high)
 }
 
 // stepsPerDoubling is the number of powers of two, from 1 to 2, that exp starts from.

@@ -13,6 +13,11 @@ const exactBits = 300
 
 func exact(x float64) *big.Float { return big.NewFloat(x).SetPrec(exactBits) }
 
+func rounded(x *big.Float) float64 {
+	f, _ := x.Float64()
+	return f
+}
+
 // exactExp sums the series for a small part of x, and squares that.
 func exactExp(x *big.Float) *big.Float {
 	const halvings = 20
@@ -37,7 +42,6 @@ func exactLog(x float64) *big.Float {
 }
 
 func TestPowersAndLogarithmsAreRoundedCorrectly(t *testing.T) {
-	rounded := func(x *big.Float) float64 { f, _ := x.Float64(); return f }
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range 300 {
 		x, y := rng.Float64()*100, rng.Float64()*200-100

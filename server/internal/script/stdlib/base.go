@@ -17,12 +17,13 @@ type (
 
 // Open adds the library to the globals. Nothing in it reaches files, processes or the environment.
 func Open(vm *lua.VM) {
+	tuning := collectorTuning{"setpause": 200, "setstepmul": 200}
 	vm.Globals.Add(functions{
 		"assert": assert, "error": raise, "pcall": pcall, "xpcall": xpcall,
 		"getmetatable": getMetatable, "setmetatable": setMetatable,
 		"pairs": iterator(vm.Next, lua.Nil), "ipairs": iterator(vm.NextElement, lua.Int(0)),
 		"select": selectValues, "unpack": unpack, "tonumber": toNumber, "tostring": toString,
-		"load": load, "loadstring": loadString, "collectgarbage": collectGarbage,
+		"load": load, "loadstring": loadString, "collectgarbage": tuning.collectGarbage,
 		"rawequal": rawEqual, "rawget": rawGet, "rawset": rawSet,
 		"gcinfo": func(c call) int { return integer(c, c.MemoryInUse()>>10) },
 		"type":   func(c call) int { return c.Return(typeNames[c.Any(1).Kind()]) },
@@ -209,56 +210,4 @@ func toString(c call) int {
 		return c.Return(v)
 	}
 	return c.ReturnString(v.String())
-}
-
-func loadString(c call) int { return compile(c, c.Text(1), c.TextOr(2, c.Text(1))) }
-
-func load(c call) int {
-	reader, name := c.Callback(1), c.TextOr(2, "=(load)")
-	source := c.NewBuffer()
-	for {
-		c.SetTop(2)
-		c.Push(reader)
-		if thrown := c.Protected(3); thrown != nil {
-			source.Finish()
-			return c.Return(lua.Nil, thrown.Value)
-		}
-		piece := c.Arg(3)
-		s, ok := piece.ToText()
-		if !ok && !piece.IsNil() {
-			source.Finish()
-			return c.Return(lua.Nil, lua.String(c.Where(1)+"reader function must return a string"))
-		} else if s == "" {
-			return compile(c, source.Finish().String(), name)
-		}
-		source.Add(s)
-	}
-}
-
-func compile(c call, source, name string) int {
-	c.Spend(1000 + 16*min(len(source), 1<<20))
-	c.Allocate(len(source))
-	f, err := c.Compile(name, source)
-	if err != nil {
-		return c.Return(lua.Nil, lua.String(err.Error()))
-	}
-	return c.Return(f.Value())
-}
-
-// collectGarbage counts memory and clears weak tables. Go's collector belongs to the whole process, so a script may not steer it.
-func collectGarbage(c call) int {
-	switch option := c.TextOr(1, "collect"); option {
-	case "count":
-		return c.ReturnNumber(float64(c.MemoryInUse()) / 1024)
-	case "step":
-		return c.Return(lua.True)
-	case "setpause", "setstepmul":
-		return integer(c, 200)
-	case "collect":
-		c.MeasureMemory()
-	case "stop", "restart":
-	default:
-		c.BadArg(1, "invalid option '"+option+"'")
-	}
-	return integer(c, 0)
 }

@@ -30,14 +30,14 @@ func mathLibrary() *lua.Table {
 	}
 	for name, f := range map[string]func(float64) float64{
 		"abs": math.Abs, "ceil": math.Ceil, "floor": math.Floor, "sqrt": math.Sqrt, "exp": libc.Exp, "log": libc.Log, "log10": libc.Log10,
-		"sin": math.Sin, "cos": math.Cos, "tan": math.Tan, "asin": libc.Asin, "acos": libc.Acos, "atan": math.Atan,
+		"sin": libc.Sin, "cos": libc.Cos, "tan": libc.Tan, "asin": libc.Asin, "acos": libc.Acos, "atan": libc.Atan,
 		"sinh": libc.Sinh, "cosh": libc.Cosh, "tanh": math.Tanh,
 		"deg": func(x float64) float64 { return x / radiansPerDegree },
 		"rad": func(x float64) float64 { return x * radiansPerDegree },
 	} {
 		library[name] = func(c call) int { return c.ReturnNumber(f(c.Number(1))) }
 	}
-	for name, f := range map[string]func(x, y float64) float64{"atan2": math.Atan2, "fmod": libc.Fmod, "mod": libc.Fmod, "pow": libc.Pow} {
+	for name, f := range map[string]func(x, y float64) float64{"atan2": libc.Atan2, "fmod": libc.Fmod, "mod": libc.Fmod, "pow": libc.Pow} {
 		library[name] = func(c call) int { return c.Return(lua.Number(f(c.Number(1), c.Number(2)))) }
 	}
 	t := lua.NewLibrary(library)

@@ -9,8 +9,9 @@ import (
 
 var specialBytes = setOf("-^$*+?.([%%")
 
+// isPlain reports whether find takes a pattern as it is. Lua looks no further than a zero byte.
 func isPlain(pattern string) bool {
-	for i := range len(pattern) {
+	for i := range len(libc.String(pattern)) {
 		if specialBytes.has(pattern[i]) {
 			return false
 		}
