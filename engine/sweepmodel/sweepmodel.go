@@ -5,7 +5,10 @@
 // tick it checks a sample, and then further ones for as long as too much of the last was stale.
 package sweepmodel
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 const (
 	// The times are the model's, not measured as it runs, so that it gives the same on every machine.
@@ -14,6 +17,11 @@ const (
 
 	// fieldsPerSecond is the pace of the separate cycle for hash fields, whatever the settings.
 	fieldsPerSecond = 160_000
+
+	// shortRun is how many samples in a row are left to chance.
+	shortRun = 6
+	// overshoot is the mean number of keys by which a sample runs over, since Redis checks whole buckets of its table.
+	overshoot = 0.4
 )
 
 // Settings are Redis's hz and active-expire-effort.
@@ -37,8 +45,13 @@ func (s Settings) FieldsPerTick() int { return fieldsPerSecond / s.Hz }
 // It is two of the slowest laps: whatever was due before those is gone, so a long run can start there.
 func (s Settings) TicksThatMatter(keys int) int64 { return 2 * int64(keys/s.sampleSize()+2) }
 
-func (s Settings) sampleSize() int       { return 15 + 5*s.Effort }
-func (s Settings) toleratedPercent() int { return 11 - s.Effort }
+func (s Settings) sampleSize() int { return 15 + 5*s.Effort }
+
+// toleratedStale returns the most stale keys in a sample that is clean enough. Redis rounds their percentage down.
+func (s Settings) toleratedStale() int {
+	percent := 11 - s.Effort
+	return ((percent+1)*s.sampleSize() - 1) / 100
+}
 
 func (s Settings) slowBudget() time.Duration { return s.Period() * time.Duration(23+2*s.Effort) / 100 }
 func (s Settings) fastBudget() time.Duration {
@@ -84,14 +97,42 @@ func (s *Sweep) cycle(databases []Database, budget time.Duration) (total Tally, 
 		s.next %= len(databases)
 		db := databases[s.next]
 		s.next++
-		for again := true; again; {
+		var run Tally
+		for samples := 1; ; samples++ {
 			sample, lapEnded := db.Check(s.sampleSize())
+			run.Add(sample)
 			total.Add(sample)
 			if total.cost() > budget {
 				return total, true
 			}
-			again = !lapEnded && 100*sample.Stale/max(1, sample.Checked) > s.toleratedPercent()
+			if lapEnded || s.endsRun(samples, sample, run) {
+				break
+			}
 		}
 	}
 	return total, false
+}
+
+// endsRun decides whether a run of samples ends with the last.
+//
+// Redis stops at the first that is clean enough. Over many short runs that luck evens out, but the
+// luck of a few long ones sets two servers far apart. So the model gives a long run its mean
+// length, and holds what a typical server holds.
+func (s Settings) endsRun(samples int, last, run Tally) bool {
+	if samples <= shortRun {
+		return last.Stale <= s.toleratedStale()
+	}
+	meanRest := 1 / s.chanceOfCleanSample(float64(run.Stale)/float64(run.Checked))
+	return float64(samples-shortRun) >= math.Round(meanRest)
+}
+
+// chanceOfCleanSample sums the binomial distribution, for keys of which a share is stale.
+func (s Settings) chanceOfCleanSample(share float64) (chance float64) {
+	size, ways := float64(s.sampleSize())+overshoot, 1.0
+	for i := range s.toleratedStale() + 1 {
+		stale := float64(i)
+		chance += ways * math.Pow(share, stale) * math.Pow(1-share, size-stale)
+		ways *= (size - stale) / (stale + 1)
+	}
+	return chance
 }

@@ -23,7 +23,8 @@ func TestHowMuchATickChecks(t *testing.T) {
 		{Settings{Hz: 10, Effort: 10}, 0, 65, false},
 		{Defaults, 100, 31_000, true},
 		{Settings{Hz: 100, Effort: 1}, 100, 4100, true},
-		{Settings{Hz: 10, Effort: 10}, 5, 343_000, true},
+		{Settings{Hz: 10, Effort: 10}, 50, 98_000, true},
+		{Defaults, 30, 20 * (shortRun + 31), false}, // one sample in 31 has at most 2 stale keys
 	} {
 		sweep := Sweep{Settings: c.settings}
 		total, cutShort := sweep.Tick([]Database{endless{c.stalePercent}})

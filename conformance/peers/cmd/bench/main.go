@@ -31,6 +31,7 @@ type section struct {
 
 var sections = []section{
 	{"sweeps", (*bench).sweeps, 0},
+	{"model", (*bench).model, 0},
 	{"pipelined", (*bench).pipelined, 200 * time.Millisecond},
 	{"unpipelined", (*bench).unpipelined, 200 * time.Millisecond},
 	{"memory", (*bench).memory, 0},
@@ -54,7 +55,7 @@ type bench struct {
 	match    *regexp.Regexp
 	quick    bool
 	turn     time.Duration
-	charts   string    // the directory for the sweep lab's, if they are wanted
+	charts   string    // the directory for them, if they are wanted
 	dir      string    // temporary
 	programs []program // sellby, Redis, Valkey
 	failures []error   // of single rows, which do not stop the run
@@ -75,7 +76,7 @@ func run() (err error) {
 	only := pflag.StringSlice("only", names, "sections to run")
 	match := pflag.String("match", "", "measure only the rows whose name matches this `regexp`, in any letter case")
 	quick := pflag.Bool("quick", false, "fewer and shorter rounds, and a tenth of the largest sizes")
-	charts := pflag.String("charts", "", "write the sweep lab's charts as SVG files into this `directory`")
+	charts := pflag.String("charts", "", "write the charts of sweeps as SVG files into this `directory`")
 	pflag.Parse()
 	for _, name := range *only {
 		if !slices.Contains(names, name) {
