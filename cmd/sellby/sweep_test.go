@@ -190,3 +190,20 @@ func TestSweepStartsAndEndsTheServersThatItIsGiven(t *testing.T) {
 	left, _ := os.ReadDir(scratch)
 	assert.Empty(t, left)
 }
+
+func TestARunInWhichAnotherClientWroteIsVoid(t *testing.T) {
+	t.Parallel()
+	srv := startPeer(t, engine.Config{}, server.Config{})
+	srv.do(t, "CONFIG SET notify-keyspace-events E$")
+	writes := srv.Subscribe(t.Context(), "__keyevent@0__:set")
+	defer writes.Close()
+	_, err := writes.Receive(t.Context())
+	require.NoError(t, err)
+	p := spawn(t, "sweep", "--url", srv.addr, "--scenario", "mass", "--keys", "200", "--timeout", "300ms")
+	_, err = writes.ReceiveMessage(t.Context())
+	require.NoError(t, err)
+	srv.do(t, "SET bystander v")
+	output, code := p.finish()
+	assert.Contains(t, output, "void, since another client wrote")
+	assert.Equal(t, 1, code)
+}

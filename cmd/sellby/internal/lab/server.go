@@ -104,6 +104,14 @@ func (s *server) checkNothingEvicted(ctx context.Context) error {
 	return nil
 }
 
+// checkNoOtherKeys fails if keys are left once the lab has removed its own, as those would count as not reclaimed.
+func (s *server) checkNoOtherKeys(ctx context.Context) error {
+	if s.section(ctx, "keyspace").holdsKeys() {
+		return errors.New("the run is void, since another client wrote keys meanwhile")
+	}
+	return nil
+}
+
 // compareClocks trusts the quickest of a few round trips. A server without TIME is taken to share our clock.
 func (s *server) compareClocks(ctx context.Context) {
 	quickest := time.Duration(math.MaxInt64)

@@ -91,6 +91,9 @@ func (t *trial) run(ctx context.Context) (Result, error) {
 	if t.server.child == nil {
 		err = errors.Join(err, t.cleanUp(ctx))
 	}
+	if t.server.child == nil && err == nil {
+		err = t.server.checkNoOtherKeys(ctx)
+	}
 	return result, err
 }
 
