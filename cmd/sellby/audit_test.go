@@ -135,7 +135,7 @@ func TestAuditOfARedisClusterNeedsNoSelect(t *testing.T) {
 
 func TestAuditSaysWhatItCouldNotSee(t *testing.T) {
 	srv := frozenPeer(t)
-	srv.do(t, "HSET h f v", "EXPIRE h 100")
+	srv.do(t, "HSET h f v", "HEXPIRE h 200 FIELDS 1 f", "EXPIRE h 100")
 	for _, command := range []string{"info", "config", "select", "client", "time"} {
 		srv.do(t, "SELLBY FAULT ERROR NOPERM COMMAND "+command)
 	}
@@ -143,6 +143,38 @@ func TestAuditSaysWhatItCouldNotSee(t *testing.T) {
 	assert.ErrorContains(t, err, "cannot tell")
 	assert.EqualValues(t, 1, r.Keys)
 	assert.Regexp(t, "TIME.*INFO.*CONFIG GET.*NO-TOUCH.*SELECT", strings.Join(r.Unseen, " "))
+}
+
+func TestAuditDoesNotClaimThatFieldsItCannotReadLast(t *testing.T) {
+	srv := frozenPeer(t)
+	srv.do(t, "HSET plain f v", "HSET timed f v", "HEXPIRE timed 900 FIELDS 1 f", "SELLBY ADVANCE 100s", "SELLBY FAULT ERROR NOPERM COMMAND client")
+	stdout := succeed(t, "audit", "--url", srv.addr)
+	assert.Regexp(t, "`plain` \\(.*\\) never expires\\.", stdout)
+	assert.Regexp(t, "`timed` \\(.*\\) never expires unless by the TTLs of fields", stdout)
+	assert.Equal(t, 100*time.Second, srv.ObjectIdleTime(t.Context(), "timed").Val())
+}
+
+func TestAuditNeedsNoLeaveForKeysThatDoNotMatch(t *testing.T) {
+	srv := incidentPeer(t, server.Config{})
+	srv.do(t, "SELLBY FAULT ERROR NOPERM KEY app:*")
+	r, err := audited(t, "--url", srv.addr, "--match", "page/*", "--fail-on", "no-expiry")
+	require.NoError(t, err)
+	assert.EqualValues(t, 1200, r.Keys)
+	assert.Regexp(t, "keys that do not match", r.Unseen)
+}
+
+func TestAuditOfAFileSizesValuesAsTheyAreInMemory(t *testing.T) {
+	// LZF for 265 times "a": one literal byte, and then 264 copied from just before.
+	const compressed = "\xc3\x05\x41\x09" + "\x00a\xe0\xff\x00"
+	path := filepath.Join(t.TempDir(), "dump.rdb")
+	content := "REDIS0009\xfe\x00" + "\x00\x04text" + compressed + "\x01\x04list\x01" + compressed + "\xff" + strings.Repeat("\x00", 8)
+	require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
+	r, err := audited(t, path)
+	require.NoError(t, err)
+	require.Len(t, r.Groups, 2)
+	for _, g := range r.Groups {
+		assert.InDelta(t, 300, g.Bytes, 10, g.Pattern)
+	}
 }
 
 func TestAuditAfterALostConnectionIsPartial(t *testing.T) {

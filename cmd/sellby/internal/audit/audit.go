@@ -29,6 +29,10 @@ type Key struct {
 	// FieldDeadlines are those of the fields that have one, out of so many Fields.
 	FieldDeadlines []int64
 	Fields         int
+	// FieldsUnseen is set for a hash whose fields may have deadlines that could not be read.
+	FieldsUnseen bool
+	// Unmatched is set for a key that no pattern of the audit matches. Only its place and Deadline are known.
+	Unmatched bool
 }
 
 // end returns when the key goes, by its own deadline or with its last field, or 0 if it never does.
@@ -56,11 +60,13 @@ type census struct {
 	nodes    []sweepmodel.Settings
 	tree     patternTree
 	calendar calendar
-	sample   *sample
+	sample   *sample // of the keys that match
+	// swept is kept if there are patterns to match. It is of all keys, since all slow the sweep down.
+	swept *sample
 }
 
 func newCensus(o Options, source string) *census {
-	return &census{Options: o, report: Report{Source: source, Unseen: []string{}}, calendar: calendar{}, sample: newSample()}
+	return &census{Options: o, report: Report{Source: source, Unseen: []string{}}, calendar: calendar{}, sample: newSample(), swept: newSample()}
 }
 
 func (c *census) matches(name string) bool {
@@ -75,6 +81,12 @@ func (c *census) couldNotSee(sentence string) {
 }
 
 func (c *census) add(k *Key) {
+	if len(c.Match) > 0 && k.Deadline != 0 {
+		c.swept.add(k, nil)
+	}
+	if k.Unmatched {
+		return
+	}
 	now, end := c.report.At, k.end()
 	if end != 0 && end < now {
 		c.report.DeadKeys++
@@ -98,6 +110,7 @@ func (c *census) add(k *Key) {
 	if end == 0 {
 		t.noExpiry++
 		t.noExpiryBytes += k.Bytes
+		t.fieldsUnseen = t.fieldsUnseen || k.FieldsUnseen
 		return
 	}
 	t.shortest, t.longest = min(t.shortest, end-now), max(t.longest, end-now)
@@ -156,7 +169,8 @@ func (t *tally) group(medianTTL *int64) Group {
 	g := Group{
 		Pattern: t.pattern, Keys: t.keys, Bytes: t.bytes, NoExpiry: t.noExpiry, NoExpiryBytes: t.noExpiryBytes,
 		LikelyLostTTL:  t.noExpiry > 0 && 2*t.noExpiry < t.keys && t.pattern != OtherKeys,
-		ExpiringFields: t.expiringFields, Types: map[string]int64{}, Databases: slices.Sorted(slices.Values(t.databases)),
+		ExpiringFields: t.expiringFields, FieldsUnseen: t.fieldsUnseen,
+		Types: map[string]int64{}, Databases: slices.Sorted(slices.Values(t.databases)),
 	}
 	for _, c := range t.types {
 		g.Types[target.Printable(c.name)] = c.keys

@@ -154,11 +154,14 @@ func TestSuspects(t *testing.T) {
 	c.plant("millis:%d", 40, in(1000*time.Hour-time.Minute), time.Minute)
 	c.plant("seconds:%d", 30, 2*present, 0)
 	c.plant("both:%d", 20, 1001*present, 0)
-	c.plant("week:%d", 1000, present, 7*day)
+	c.plant("ten:%d", 10, in(10_000*time.Minute), 0)
+	c.plant("week:%d", 1000, present, week)
+	c.plant("batch:%d", 10, in(week-2*time.Hour), 0)
 	c.plant("year:%d", 1000, present, year)
 	c.add(&Key{Name: "hash", Deadline: in(time.Minute), Fields: 2, FieldDeadlines: []int64{in(time.Hour)}})
 	assert.Equal(t, []Suspect{
-		{MillisAsSeconds, "millis:*", 40, 3_600_000}, {TimestampAsTTL, "seconds:*", 30, 0}, {TimestampAsTTL, "both:*", 20, 0}, {FieldOutlivesKey, "hash", 1, 0},
+		{MillisAsSeconds, "millis:*", 40, 3_600_000}, {TimestampAsTTL, "seconds:*", 30, 0}, {TimestampAsTTL, "both:*", 20, 0},
+		{MillisAsSeconds, "ten:*", 10, 600_000}, {FieldOutlivesKey, "hash", 1, 0},
 	}, c.finish().Suspects)
 }
 
@@ -178,5 +181,22 @@ func TestTheForecastHoldsDeadKeysAsRedisDoes(t *testing.T) {
 			}
 		}
 		assert.Equal(t, Moment{At: in(day + day/4)}, r.Forecast[len(r.Forecast)-1])
+	}
+}
+
+func TestKeysThatDoNotMatchStillSlowTheSweep(t *testing.T) {
+	for _, scale := range []int{1, 4} {
+		c := testCensus()
+		c.Match = []string{"due:*"}
+		for range 98_000 * scale {
+			c.add(&Key{Unmatched: true, Deadline: in(day)})
+		}
+		c.plant("due:%d", 2000, in(time.Minute), 0)
+		r := c.finish()
+		require.EqualValues(t, 2000, r.Keys)
+		last := r.Forecast[len(r.Forecast)-1]
+		left := 1 - float64(last.At-in(time.Minute))/float64(500_000*scale)
+		assert.Zero(t, last.LiveKeys)
+		assert.InDelta(t, 2000*left, last.DeadKeys(), 60)
 	}
 }

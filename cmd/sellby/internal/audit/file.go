@@ -13,12 +13,8 @@ import (
 	"github.com/sellby-dev/sellby/engine/sweepmodel"
 )
 
-const (
-	// keyOverhead is about what Redis spends on a key beside what the file holds of it.
-	keyOverhead = 32
-	// recordsPerCheck is how many records are read between two looks at the context.
-	recordsPerCheck = 1024
-)
+// recordsPerCheck is how many records are read between two looks at the context.
+const recordsPerCheck = 1024
 
 // File audits an RDB file as of when it was saved. If it fails after
 // it has read some keys, it returns a partial report beside the error, and else none.
@@ -38,7 +34,7 @@ func File(ctx context.Context, path string, o Options) (*Report, error) {
 		return nil, c.explainFileError(err)
 	}
 	c.nodes = []sweepmodel.Settings{sweepmodel.Defaults}
-	c.report.BytesBasis = fmt.Sprintf("estimates: each key's size in the file, which may be compressed, and %d more", keyOverhead)
+	c.report.BytesBasis = "estimates of the size in memory, from what the file holds"
 	c.report.Software, c.report.At = target.Printable(reader.Server()), reader.Time().UnixMilli()
 	if reader.Time().IsZero() {
 		c.report.At = stat.ModTime().UnixMilli()
@@ -57,8 +53,7 @@ func File(ctx context.Context, path string, o Options) (*Report, error) {
 }
 
 func (c *census) readRecords(ctx context.Context, reader *rdb.Reader, size int64) (keys int64, err error) {
-	var k Key
-	visitor := rdb.Visitor{FieldDeadline: func(deadline int64) { k.FieldDeadlines = append(k.FieldDeadlines, deadline) }}
+	values := newValueReader(reader)
 	for ; ; keys++ {
 		if keys%recordsPerCheck == 0 {
 			c.Progress(reader.Offset(), size)
@@ -73,20 +68,17 @@ func (c *census) readRecords(ctx context.Context, reader *rdb.Reader, size int64
 		if err != nil {
 			return keys, err
 		}
-		if !record.IsKey() || !c.matches(record.Key) {
+		if !record.IsKey() {
 			continue
 		}
-		k = Key{DB: record.DB, Name: record.Key, Type: cmp.Or(record.Module, record.Type.String()), FieldDeadlines: k.FieldDeadlines[:0]}
-		summary, err := reader.Value(visitor)
-		if err != nil {
-			return keys, err
-		}
-		k.Bytes = summary.Size + keyOverhead
+		k := Key{DB: record.DB, Name: record.Key, Type: cmp.Or(record.Module, record.Type.String()), Unmatched: !c.matches(record.Key)}
 		if record.Deadline != rdb.NoDeadline {
 			k.Deadline = max(1, record.Deadline)
 		}
-		if record.Type == rdb.TypeHash {
-			k.Fields = summary.Len
+		if !k.Unmatched {
+			if err := values.describe(&k, record.Type); err != nil {
+				return keys, err
+			}
 		}
 		c.add(&k)
 	}

@@ -70,6 +70,9 @@ func (r *Report) lastingKeys() (found []Finding) {
 		}
 		text := like(g.NoExpiry, g.Pattern, g.NoExpiryBytes) + " never " + agreeing(g.NoExpiry, "expires", "expire")
 		weight := r.share(g.NoExpiry, g.NoExpiryBytes)
+		if g.FieldsUnseen {
+			text += " unless by the TTLs of fields, which could not be read"
+		}
 		if g.LikelyLostTTL {
 			text += ", though the other " + format.Count(g.Keys-g.NoExpiry) + " do: likely a lost TTL."
 			found = append(found, Finding{"lost_ttl", text, mistakeGravity * weight})
@@ -114,6 +117,9 @@ func (s Suspect) Reason() string {
 func (r *Report) suspectFindings() (found []Finding) {
 	for _, s := range r.Suspects {
 		text := like(s.Keys, s.Pattern, 0) + " " + agreeing(s.Keys, "has", "have") + " " + s.Reason() + "."
+		if s.Kind == MillisAsSeconds { // older keys have run down, and no longer show the sign
+			text = "At least " + text
+		}
 		found = append(found, Finding{s.Kind, text, r.share(s.Keys, 0)})
 	}
 	return found

@@ -23,16 +23,16 @@ type amount struct{ keys, bytes int64 }
 
 func (a *amount) add(k sampledKey) { a.keys, a.bytes = a.keys+1, a.bytes+k.bytes }
 
-// forecast runs the model of Redis's sweep over the sample. Where each sampled
-// key stands for several, the model's clock runs that many times slower.
+// forecast runs the model of Redis's sweep over the sample.
 func (c *census) forecast() {
 	r, s := &c.report, c.sample
 	var whole, expired, reclaimed amount
 	for _, k := range s.keys {
 		whole.add(k)
 	}
-	keyScale, byteScale := ratio(s.seen, whole.keys), ratio(s.bytes, whole.bytes)
-	nodes := c.modelNodes(&reclaimed)
+	keyScale, byteScale := s.scale(), ratio(s.bytes, whole.bytes)
+	keys, slowdown := c.modelKeys()
+	nodes := c.modelNodes(keys, &reclaimed)
 	byEnd := slices.SortedFunc(slices.Values(s.keys), func(a, b sampledKey) int { return cmp.Compare(a.end, b.end) })
 	left := func(gone amount) (keys, bytes int64) {
 		return r.Keys + r.DeadKeys - int64(math.Round(keyScale*float64(gone.keys))),
@@ -46,7 +46,7 @@ func (c *census) forecast() {
 			}
 		}
 		for _, n := range nodes {
-			n.runUntil(at, r.At, keyScale)
+			n.runUntil(at, r.At, slowdown)
 		}
 		m := Moment{At: at}
 		m.LiveKeys, m.LiveBytes = left(expired)
@@ -84,6 +84,31 @@ func (c *census) forecastTimes(byEnd []sampledKey) []int64 {
 	return slices.Compact(times)
 }
 
+// A modelKey is a sampled key with its parts in the model. Unless the audit has patterns to match, it has both.
+type modelKey struct {
+	sampledKey
+	swept    bool // it counts in the sweep's samples, and so sets the pace
+	reported bool // it counts in the forecast
+}
+
+// modelKeys returns the keys in the order of the sweep. Where each swept key
+// stands for several, the model's clock must run that many times slower.
+func (c *census) modelKeys() (keys []modelKey, slowdown float64) {
+	everyKeyMatches := len(c.Match) == 0
+	keys = make([]modelKey, 0, len(c.sample.keys)+len(c.swept.keys))
+	for _, k := range c.sample.keys {
+		keys = append(keys, modelKey{k, everyKeyMatches, true})
+	}
+	if everyKeyMatches {
+		return keys, c.sample.scale()
+	}
+	for _, k := range c.swept.keys {
+		keys = append(keys, modelKey{k, true, false})
+	}
+	c.swept.rng.Shuffle(len(keys), func(i, j int) { keys[i], keys[j] = keys[j], keys[i] })
+	return keys, c.swept.scale()
+}
+
 // A modelNode is one server's sweep, with its part of the sample.
 type modelNode struct {
 	sweep     sweepmodel.Sweep
@@ -93,12 +118,12 @@ type modelNode struct {
 	now       int64
 }
 
-func (c *census) modelNodes(reclaimed *amount) []*modelNode {
+func (c *census) modelNodes(keys []modelKey, reclaimed *amount) []*modelNode {
 	var nodes []*modelNode
 	for _, settings := range c.nodes {
 		nodes = append(nodes, &modelNode{sweep: sweepmodel.Sweep{Settings: settings}, laps: map[int32]*lap{}})
 	}
-	for _, k := range c.sample.keys {
+	for _, k := range keys {
 		if k.byFields {
 			continue
 		}
@@ -107,7 +132,7 @@ func (c *census) modelNodes(reclaimed *amount) []*modelNode {
 			n.laps[k.db] = &lap{now: &n.now, reclaimed: reclaimed}
 			n.databases = append(n.databases, n.laps[k.db])
 		}
-		n.laps[k.db].keys = append(n.laps[k.db].keys, k)
+		n.laps[k.db].add(k)
 	}
 	return nodes
 }
@@ -117,7 +142,7 @@ func (n *modelNode) runUntil(end, start int64, slowdown float64) {
 	timeOf := func(tick int64) int64 { return start + int64(float64(tick)*period) }
 	last, largest := int64(float64(end-start)/period), 0
 	for _, l := range n.laps {
-		largest = max(largest, l.len())
+		largest = max(largest, l.swept)
 	}
 	if first := last - n.sweep.TicksThatMatter(largest); first > n.ticks {
 		n.ticks, n.now = first, timeOf(first)
@@ -135,23 +160,37 @@ func (n *modelNode) runUntil(end, start int64, slowdown float64) {
 // A lap is a database's keys in the order in which the sweep meets them.
 // Those that it has passed and kept are keys[:kept], and those ahead keys[next:].
 type lap struct {
-	keys       []sampledKey
+	keys       []modelKey
 	kept, next int
+	swept      int // how many of the keys that are left set the pace
 	now        *int64
 	reclaimed  *amount
 }
 
-func (l *lap) len() int { return l.kept + len(l.keys) - l.next }
+func (l *lap) add(k modelKey) {
+	l.keys = append(l.keys, k)
+	if k.swept {
+		l.swept++
+	}
+}
 
 func (l *lap) Check(count int) (t sweepmodel.Tally, lapEnded bool) {
 	for ; t.Checked < count && l.next < len(l.keys); l.next++ {
-		t.Checked++
-		if k := l.keys[l.next]; k.end < *l.now {
-			t.Stale++
-			l.reclaimed.add(k)
-		} else {
+		k := l.keys[l.next]
+		if k.swept {
+			t.Checked++
+		}
+		if k.end >= *l.now {
 			l.keys[l.kept] = k
 			l.kept++
+			continue
+		}
+		if k.swept {
+			t.Stale++
+			l.swept--
+		}
+		if k.reported {
+			l.reclaimed.add(k.sampledKey)
 		}
 	}
 	if l.next < len(l.keys) {

@@ -39,6 +39,7 @@ type Group struct {
 	NoExpiryBytes  int64            `json:"no_expiry_bytes"`
 	LikelyLostTTL  bool             `json:"likely_lost_ttl"`
 	ExpiringFields int64            `json:"expiring_fields"`
+	FieldsUnseen   bool             `json:"fields_unseen"` // so hashes in NoExpiry may yet go with their fields
 	Types          map[string]int64 `json:"types"`
 	Databases      []int            `json:"databases"`
 	TTL            *TTLSpread       `json:"ttl_ms"` // nil if no key expires

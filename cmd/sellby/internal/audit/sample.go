@@ -17,7 +17,7 @@ type sample struct {
 
 type sampledKey struct {
 	end, bytes int64
-	tally      *tally // nil for a key that is dead already
+	tally      *tally // nil for a key that is in no group
 	node, db   int32
 	byFields   bool // it goes with its last field
 }
@@ -38,6 +38,9 @@ func (s *sample) add(k *Key, t *tally) {
 	end := k.end()
 	s.keys[place] = sampledKey{end, k.Bytes, t, int32(k.Node), int32(k.DB), end != k.Deadline}
 }
+
+// scale returns how many keys each sampled one stands for.
+func (s *sample) scale() float64 { return ratio(s.seen, int64(len(s.keys))) }
 
 func (s *sample) medianTTLs(now int64) map[*tally]*int64 {
 	ttls := map[*tally][]int64{}

@@ -4,20 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strconv"
 	"sync"
 	"time"
 
 	"github.com/sellby-dev/sellby/cmd/sellby/internal/wire"
-	"github.com/sellby-dev/sellby/server/resp"
 )
 
-// Each of these takes a server about a millisecond.
-const (
-	keysPerBatch   = 250
-	fieldsPerBatch = 1000
-)
+// keysPerBatch takes a server about a millisecond.
+const keysPerBatch = 250
 
 // What PTTL and its kin reply in place of a time.
 const (
@@ -50,7 +45,7 @@ func (n *node) scan(ctx context.Context) error {
 		}
 		for _, name := range next.Reply.Items[1].Items {
 			n.scanned++
-			if n.matches(name.Text) {
+			if !n.hidesUnmatched || n.matches(name.Text) {
 				names = append(names, name.Text)
 			}
 		}
@@ -74,7 +69,10 @@ func (s *survey) keepToRate(ctx context.Context) error {
 }
 
 // A question is the commands about one key. None of them fetches its value or resets its idle time.
-type question struct{ kind, deadline, size wire.Exchange }
+type question struct {
+	kind, deadline, size wire.Exchange
+	unmatched            bool // then only the deadline is asked for, which the forecast needs
+}
 
 // ask puts the question about another key, in the room of the last.
 func (q *question) ask(name, timeCommand string) {
@@ -95,9 +93,14 @@ func (n *node) readKeys(ctx context.Context, names []string, further *wire.Excha
 	questions, pipeline := n.questions[:len(names)], make([]*wire.Exchange, 0, 3*len(names)+1)
 	for i, q := range questions {
 		q.ask(names[i], timeCommand)
-		pipeline = append(pipeline, &q.kind, &q.deadline)
-		if n.hasSizes {
-			pipeline = append(pipeline, &q.size)
+		q.unmatched = !n.matches(names[i])
+		switch {
+		case q.unmatched:
+			pipeline = append(pipeline, &q.deadline)
+		case n.hasSizes:
+			pipeline = append(pipeline, &q.kind, &q.deadline, &q.size)
+		default:
+			pipeline = append(pipeline, &q.kind, &q.deadline)
 		}
 	}
 	if further != nil {
@@ -111,21 +114,24 @@ func (n *node) readKeys(ctx context.Context, names []string, further *wire.Excha
 		return err
 	}
 	var hashes []*Key
+	mayHaveFieldTTLs := n.mayHaveFieldTTLs()
 	for i, q := range questions {
-		if q.kind.Err != nil || q.deadline.Err != nil {
-			n.unreadable++
-			continue
-		}
 		k := n.keyFrom(names[i], q)
 		switch {
 		case k == nil:
-		case k.Type == "hash" && n.readsFields():
+		case k.Type == "hash" && mayHaveFieldTTLs:
 			hashes = append(hashes, k)
 		default:
 			n.uncounted = append(n.uncounted, k)
 		}
 	}
-	return n.readHashes(ctx, hashes)
+	switch {
+	case len(hashes) == 0:
+		return nil
+	case n.leavesIdleTimes:
+		return n.readHashes(ctx, hashes)
+	}
+	return n.readEncodings(ctx, hashes)
 }
 
 func (n *node) countKeys() {
@@ -135,9 +141,21 @@ func (n *node) countKeys() {
 	n.uncounted = n.uncounted[:0]
 }
 
-// keyFrom returns nil for a key that has gone meanwhile.
+// keyFrom returns nil for a key that was refused, or has gone meanwhile.
 func (n *node) keyFrom(name string, q *question) *Key {
-	k := &Key{Node: n.index, DB: n.selected, Name: name, Type: q.kind.Reply.Text, Bytes: integer(q.size.Reply)}
+	k := &Key{Node: n.index, DB: n.selected, Name: name, Unmatched: q.unmatched}
+	switch {
+	case q.unmatched && q.deadline.Err != nil:
+		n.couldNotSee("The TTLs of keys that do not match, so the forecast may understate the dead keys.")
+		n.hidesUnmatched = true
+		return nil
+	case q.unmatched:
+	case q.kind.Err != nil || q.deadline.Err != nil:
+		n.unreadable++
+		return nil
+	default:
+		k.Type, k.Bytes = q.kind.Reply.Text, integer(q.size.Reply)
+	}
 	switch reply := integer(q.deadline.Reply); {
 	case reply == replyMissing || k.Type == "none":
 		return nil
@@ -148,108 +166,4 @@ func (n *node) keyFrom(name string, q *question) *Key {
 		k.Deadline = q.deadline.At.Add(n.ahead+time.Millisecond).UnixMilli() + reply
 	}
 	return k
-}
-
-// readsFields reports whether the selected database may have fields with a TTL, and they can be read without a trace.
-func (n *node) readsFields() bool {
-	volatileHashes := n.keyspaceFigure(n.selected, "subexpiry") + n.keyspaceFigure(n.selected, "keys_with_volatile_items")
-	if !n.hasFieldTTLs || n.listsDatabases() && volatileHashes == 0 {
-		return false
-	}
-	if !n.leavesIdleTimes {
-		n.couldNotSee("The TTLs of fields, since CLIENT NO-TOUCH is refused and reading them would reset idle times.")
-	}
-	return n.leavesIdleTimes
-}
-
-// readHashes adds hashes to the census with the deadlines of their fields, in batches that are sized by their lengths.
-func (n *node) readHashes(ctx context.Context, hashes []*Key) error {
-	if len(hashes) == 0 {
-		return nil
-	}
-	lengths := make([]*wire.Exchange, len(hashes))
-	for i, k := range hashes {
-		lengths[i] = wire.Command("HLEN", k.Name)
-	}
-	if err := n.conn.Ask(ctx, lengths...); err != nil {
-		return err
-	}
-	for len(hashes) > 0 {
-		count, fields := 1, integer(lengths[0].Reply)
-		for ; count < len(hashes) && fields+integer(lengths[count].Reply) <= fieldsPerBatch; count++ {
-			fields += integer(lengths[count].Reply)
-		}
-		if err := n.readFields(ctx, hashes[:count]); err != nil {
-			return err
-		}
-		for _, k := range hashes[:count] {
-			n.add(k)
-		}
-		hashes, lengths = hashes[count:], lengths[count:]
-	}
-	return nil
-}
-
-func (n *node) readFields(ctx context.Context, hashes []*Key) error {
-	cursors := map[*Key]string{}
-	for _, k := range hashes {
-		cursors[k] = "0"
-	}
-	for len(hashes) > 0 {
-		scans, times := make([]*wire.Exchange, len(hashes)), make([]*wire.Exchange, len(hashes))
-		for i, k := range hashes {
-			scans[i] = wire.Command("HSCAN", k.Name, cursors[k], "COUNT", strconv.Itoa(fieldsPerBatch), "NOVALUES")
-		}
-		if err := n.conn.Ask(ctx, scans...); err != nil {
-			return err
-		}
-		for i, k := range hashes {
-			cursors[k], times[i] = n.fieldQuestion(k, scans[i])
-		}
-		asked := slices.DeleteFunc(slices.Clone(times), func(x *wire.Exchange) bool { return x == nil })
-		if err := n.conn.Ask(ctx, asked...); err != nil {
-			return err
-		}
-		for i, x := range times {
-			if x != nil {
-				n.noteFields(hashes[i], x)
-			}
-		}
-		hashes = slices.DeleteFunc(slices.Clone(hashes), func(k *Key) bool { return cursors[k] == "0" })
-	}
-	return nil
-}
-
-const fieldsRefused = "The TTLs of some fields, since HSCAN or HPEXPIRETIME was refused."
-
-// fieldQuestion returns where an HSCAN goes on, and the command about its fields if it found any.
-func (n *node) fieldQuestion(k *Key, scan *wire.Exchange) (cursor string, times *wire.Exchange) {
-	if len(scan.Reply.Items) != 2 {
-		n.couldNotSee(fieldsRefused)
-		return "0", nil
-	}
-	cursor, fields := scan.Reply.Items[0].Text, scan.Reply.Items[1].Items
-	if len(fields) == 0 {
-		return cursor, nil
-	}
-	words := []string{"HPEXPIRETIME", k.Name, "FIELDS", strconv.Itoa(len(fields))}
-	for _, field := range fields {
-		words = append(words, field.Text)
-	}
-	return cursor, wire.Command(words...)
-}
-
-func (n *node) noteFields(k *Key, times *wire.Exchange) {
-	if times.Reply.Kind != resp.Array {
-		n.couldNotSee(fieldsRefused)
-	}
-	for _, reply := range times.Reply.Items {
-		deadline := integer(reply)
-		if deadline != replyMissing {
-			k.Fields++
-		}
-		if deadline > 0 {
-			k.FieldDeadlines = append(k.FieldDeadlines, max(deadline, n.report.At))
-		}
-	}
 }

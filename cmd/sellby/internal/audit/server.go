@@ -79,6 +79,8 @@ type node struct {
 	uncounted []*Key        // read, and not yet in the census
 
 	hasExpireTime, hasSizes, hasFieldTTLs, hasOneDatabase, leavesIdleTimes bool
+	// hidesUnmatched is set once a key that does not match was refused. No more are asked about, since each refusal is logged.
+	hidesUnmatched bool
 }
 
 func (n *node) read(ctx context.Context, everyDatabase bool) error {

@@ -7,6 +7,7 @@ import (
 
 const (
 	day  = 24 * time.Hour
+	week = 7 * day
 	year = 365 * day
 )
 
@@ -19,21 +20,28 @@ const (
 
 var suspectKinds = [...]string{MillisAsSeconds, TimestampAsTTL, FieldOutlivesKey}
 
-// roundTTLs are those that people choose. Ten minutes is left out, since a thousand times that is just under a week.
+// roundTTLs are those that people choose.
 var roundTTLs = []time.Duration{
-	5 * time.Minute, 15 * time.Minute, 20 * time.Minute, 30 * time.Minute, time.Hour, 2 * time.Hour, 3 * time.Hour,
-	4 * time.Hour, 6 * time.Hour, 8 * time.Hour, 12 * time.Hour, day, 2 * day, 3 * day, 7 * day, 14 * day, 30 * day,
+	30 * time.Second, time.Minute, 2 * time.Minute, 5 * time.Minute, 10 * time.Minute, 15 * time.Minute, 20 * time.Minute,
+	30 * time.Minute, time.Hour, 2 * time.Hour, 3 * time.Hour, 4 * time.Hour, 6 * time.Hour, 8 * time.Hour, 12 * time.Hour,
+	day, 2 * day, 3 * day, week, 2 * week, 30 * day,
 }
 
 // intendedTTL returns the round TTL that a TTL in milliseconds is just under a thousand times of, or 0.
 func intendedTTL(ttl int64) time.Duration {
 	for _, round := range roundTTLs {
-		if mistaken := 1000 * round.Milliseconds(); ttl <= mistaken+1000 {
-			if ttl >= mistaken-mistaken/100 {
-				return round
-			}
-			break
+		mistaken := 1000 * round.Milliseconds()
+		if ttl > mistaken+1000 {
+			continue
 		}
+		tolerance := mistaken / 100
+		if mistaken < week.Milliseconds() { // the usual TTLs of a day and a week run down through these lengths
+			tolerance = mistaken / 500
+		}
+		if ttl < mistaken-tolerance {
+			return 0
+		}
+		return round
 	}
 	return 0
 }

@@ -14,6 +14,7 @@ type tally struct {
 	keys, bytes             int64
 	noExpiry, noExpiryBytes int64
 	expiringFields          int64
+	fieldsUnseen            bool  // of some hash that has no TTL of its own
 	shortest, longest       int64 // TTLs in milliseconds
 	types                   []typeCount
 	databases               []int
@@ -65,6 +66,7 @@ func (t *tally) absorb(other *tally) *tally {
 	t.noExpiry += other.noExpiry
 	t.noExpiryBytes += other.noExpiryBytes
 	t.expiringFields += other.expiringFields
+	t.fieldsUnseen = t.fieldsUnseen || other.fieldsUnseen
 	t.shortest, t.longest = min(t.shortest, other.shortest), max(t.longest, other.longest)
 	for _, c := range other.types {
 		t.countType(c.name, c.keys)
