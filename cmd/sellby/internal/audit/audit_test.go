@@ -200,3 +200,10 @@ func TestKeysThatDoNotMatchStillSlowTheSweep(t *testing.T) {
 		assert.InDelta(t, 2000*left, last.DeadKeys(), 60)
 	}
 }
+
+func TestAPeakThatDrainsHidesNoLastingBacklog(t *testing.T) {
+	r := Report{At: present, Keys: 100_000, Forecast: []Moment{
+		{At: in(time.Second), HeldKeys: 80_000}, {At: in(2 * time.Second), HeldKeys: 9000}, {At: in(time.Minute), HeldKeys: 5000}, {At: in(time.Hour)},
+	}}
+	assert.Regexp(t, "about 9,000 keys that have expired.* 58 s later", r.findings())
+}

@@ -130,27 +130,32 @@ func (r *Report) deadKeys() (found []Finding) {
 		text := fmt.Sprintf("%s (%s) had already expired when the file was saved.", format.Counted(r.DeadKeys, "key"), format.Size(float64(r.DeadBytes)))
 		found = append(found, Finding{"dead_keys", text, deadKeysGravity * r.share(r.DeadKeys, r.DeadBytes)})
 	}
-	peak := 0
-	for i, m := range r.Forecast {
-		if m.DeadKeys() > r.Forecast[peak].DeadKeys() {
-			peak = i
-		}
-	}
-	worst := r.Forecast[peak]
-	stay := worst // the last moment at which half as many are left
-	for _, m := range r.Forecast[peak:] {
-		if 2*m.DeadKeys() < worst.DeadKeys() {
-			break
-		}
-		stay = m
-	}
+	worst, stay := r.lastingBacklog()
 	share := r.share(worst.DeadKeys(), 0)
-	if share >= notableDeadShare && worst.DeadKeys() >= minCliff && stay.At-worst.At >= notableStay.Milliseconds() {
+	if share >= notableDeadShare && worst.DeadKeys() >= minCliff {
 		text := fmt.Sprintf("At %s Redis will still hold about %s keys that have expired (%s), and over half of that %s later.",
-			format.Moment(worst.At, r.At), format.Roughly(worst.DeadKeys()), format.Size(float64(worst.HeldBytes-worst.LiveBytes)), format.Span(stay.At-worst.At))
+			format.Moment(worst.At, r.At), format.Roughly(worst.DeadKeys()), format.Size(float64(worst.HeldBytes-worst.LiveBytes)), format.Span(stay))
 		found = append(found, Finding{"sweep_lag", text, deadKeysGravity * share})
 	}
 	return found
+}
+
+// lastingBacklog returns the moment with the most dead keys of which half
+// stay for long, and how long. A higher peak that soon drains does not hide it.
+func (r *Report) lastingBacklog() (worst Moment, stay int64) {
+	for i, m := range r.Forecast {
+		until := m.At
+		for _, later := range r.Forecast[i:] {
+			if 2*later.DeadKeys() < m.DeadKeys() {
+				break
+			}
+			until = later.At
+		}
+		if m.DeadKeys() > worst.DeadKeys() && until-m.At >= notableStay.Milliseconds() {
+			worst, stay = m, until-m.At
+		}
+	}
+	return worst, stay
 }
 
 // DeadKeys returns how many keys have expired and are still held.

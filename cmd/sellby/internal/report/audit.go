@@ -52,6 +52,16 @@ func auditNotes(r *audit.Report) []string {
 
 func size(bytes int64) string { return format.Size(float64(bytes)) }
 
+// clipped leaves out the middle of a pattern that would push a table's figures out of sight.
+func clipped(pattern string) string {
+	const kept = 30 // at each end
+	runes := []rune(pattern)
+	if len(runes) <= 2*kept+1 {
+		return pattern
+	}
+	return string(runes[:kept]) + "…" + string(runes[len(runes)-kept:])
+}
+
 func groups(r *audit.Report) section {
 	s := section{
 		heading:     "Groups",
@@ -71,7 +81,7 @@ func groups(r *audit.Report) section {
 			median = format.Span(*g.TTL.Median)
 		}
 		s.table = append(s.table, []string{
-			cmp.Or(g.Pattern, `""`), strings.Join(types, ", "), format.Count(g.Keys), size(g.Bytes),
+			clipped(cmp.Or(g.Pattern, `""`)), strings.Join(types, ", "), format.Count(g.Keys), size(g.Bytes),
 			format.Percent(100 * float64(g.NoExpiry) / float64(g.Keys)), shortest, median, longest, format.Count(g.ExpiringFields),
 		})
 	}
@@ -81,7 +91,7 @@ func groups(r *audit.Report) section {
 func suspects(r *audit.Report) section {
 	s := section{heading: "Suspects", table: [][]string{{"pattern", "what they have", "keys"}}, textColumns: 2}
 	for _, suspect := range r.Suspects {
-		s.table = append(s.table, []string{suspect.Pattern, suspect.Reason(), format.Count(suspect.Keys)})
+		s.table = append(s.table, []string{clipped(suspect.Pattern), suspect.Reason(), format.Count(suspect.Keys)})
 	}
 	return s
 }
@@ -92,7 +102,7 @@ func cliffs(r *audit.Report) section {
 	for _, c := range r.Cliffs {
 		var patterns []string
 		for _, g := range c.Groups[:min(len(c.Groups), namedGroups)] {
-			patterns = append(patterns, g.Pattern)
+			patterns = append(patterns, clipped(g.Pattern))
 		}
 		if len(c.Groups) > namedGroups {
 			patterns = append(patterns, fmt.Sprint(len(c.Groups)-namedGroups, " more"))

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/go-analyze/charts"
@@ -62,6 +63,17 @@ func (l *line) add(at, value float64) {
 	l.times, l.values = append(l.times, at), append(l.values, value)
 }
 
+// highestBetween returns the value to draw for one step of a chart, so that a brief peak is not lost.
+// It is the latest value if the step has none, and NaN before the line begins or after it has ended.
+func (l line) highestBetween(from, to float64) float64 {
+	passedAt := func(at float64) int { return sort.Search(len(l.times), func(i int) bool { return l.times[i] > at }) }
+	first, end := passedAt(from), passedAt(to)
+	if end == 0 || first == len(l.times) && from < to {
+		return math.NaN()
+	}
+	return slices.Max(l.values[min(first, end-1):end])
+}
+
 // A timeAxis is divided into so many spans, between labels. at gives the time that lies so many spans along.
 type timeAxis struct {
 	title string
@@ -97,11 +109,10 @@ func lineChart(axis timeAxis, show func(float64) string, lines []line) drawing {
 	for _, l := range lines { // even one without figures, so that each keeps its colour
 		drawn := charts.LineSeries{Name: l.name}
 		for i, at := range times {
-			y := charts.GetNullValue()
-			passed := sort.Search(len(l.times), func(i int) bool { return l.times[i] > at })
-			ended := passed > 0 && i > 0 && times[i-1] >= l.times[len(l.times)-1]
-			if passed > 0 && !ended && !math.IsNaN(l.values[passed-1]) {
-				y = l.values[passed-1]
+			y := l.highestBetween(times[max(0, i-1)], at)
+			if math.IsNaN(y) {
+				y = charts.GetNullValue()
+			} else {
 				highest = max(highest, y)
 			}
 			drawn.Values = append(drawn.Values, y)

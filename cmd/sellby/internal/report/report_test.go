@@ -1,6 +1,7 @@
 package report
 
 import (
+	"math"
 	"strings"
 	"testing"
 
@@ -54,4 +55,11 @@ func TestPageStandsAloneAndKeepsTextAsText(t *testing.T) {
 	assert.Equal(t, 2, strings.Count(string(page), "<svg"))
 	assert.Contains(t, string(page), "<td>&lt;script&gt;</td>")
 	assert.NotRegexp(t, `<script|<link|src=|href=|url\(`, string(page))
+}
+
+func TestAChartKeepsAPeakBetweenTwoSteps(t *testing.T) {
+	l := line{times: []float64{10, 11, 12, 40}, values: []float64{1, 900, 2, 3}}
+	assert.Equal(t, []float64{900, 2, 3}, []float64{l.highestBetween(5, 20), l.highestBetween(20, 30), l.highestBetween(30, 45)})
+	assert.True(t, math.IsNaN(l.highestBetween(0, 5)))
+	assert.True(t, math.IsNaN(l.highestBetween(45, 50)))
 }
