@@ -32,6 +32,7 @@ type section struct {
 var sections = []section{
 	{"sweeps", (*bench).sweeps, 0},
 	{"model", (*bench).model, 0},
+	{"audit", (*bench).audit, 0},
 	{"pipelined", (*bench).pipelined, 200 * time.Millisecond},
 	{"unpipelined", (*bench).unpipelined, 200 * time.Millisecond},
 	{"memory", (*bench).memory, 0},
