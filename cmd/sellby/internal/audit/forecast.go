@@ -2,7 +2,9 @@ package audit
 
 import (
 	"cmp"
+	"maps"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -21,28 +23,29 @@ var afterACliff = []int64{-1, 1, 500, 1000, 2000, 4000, 8000, 15_000, 30_000, 60
 // An amount is a number of keys and their bytes.
 type amount struct{ keys, bytes int64 }
 
-func (a *amount) add(k sampledKey) { a.keys, a.bytes = a.keys+1, a.bytes+k.bytes }
+func (a *amount) addKey(bytes int64) { a.keys, a.bytes = a.keys+1, a.bytes+bytes }
 
 // forecast runs the model of Redis's sweep over the sample.
 func (c *census) forecast() {
 	r, s := &c.report, c.sample
 	var whole, expired, reclaimed amount
 	for _, k := range s.keys {
-		whole.add(k)
+		whole.addKey(k.bytes)
 	}
 	keyScale, byteScale := s.scale(), ratio(s.bytes, whole.bytes)
 	keys, slowdown := c.modelKeys()
 	nodes := c.modelNodes(keys, &reclaimed)
-	byEnd := slices.SortedFunc(slices.Values(s.keys), func(a, b sampledKey) int { return cmp.Compare(a.end, b.end) })
+	byEnd := s.keys // whose random order the model no longer needs
+	slices.SortFunc(byEnd, func(a, b sampledKey) int { return cmp.Compare(a.end, b.end) })
 	left := func(gone amount) (keys, bytes int64) {
 		return r.Keys + r.DeadKeys - int64(math.Round(keyScale*float64(gone.keys))),
 			r.Bytes + r.DeadBytes - int64(math.Round(byteScale*float64(gone.bytes)))
 	}
 	for _, at := range c.forecastTimes(byEnd) {
 		for ; len(byEnd) > 0 && byEnd[0].end < at; byEnd = byEnd[1:] {
-			expired.add(byEnd[0])
+			expired.addKey(byEnd[0].bytes)
 			if byEnd[0].byFields { // the cycle for fields goes straight to what is due
-				reclaimed.add(byEnd[0])
+				reclaimed.addKey(byEnd[0].bytes)
 			}
 		}
 		for _, n := range nodes {
@@ -86,26 +89,32 @@ func (c *census) forecastTimes(byEnd []sampledKey) []int64 {
 
 // A modelKey is a sampled key with its parts in the model. Unless the audit has patterns to match, it has both.
 type modelKey struct {
-	sampledKey
-	swept    bool // it counts in the sweep's samples, and so sets the pace
-	reported bool // it counts in the forecast
+	end, bytes int64
+	swept      bool // it counts in the sweep's samples, and so sets the pace
+	reported   bool // it counts in the forecast
 }
 
-// modelKeys returns the keys in the order of the sweep. Where each swept key
-// stands for several, the model's clock must run that many times slower.
-func (c *census) modelKeys() (keys []modelKey, slowdown float64) {
-	everyKeyMatches := len(c.Match) == 0
-	keys = make([]modelKey, 0, len(c.sample.keys)+len(c.swept.keys))
-	for _, k := range c.sample.keys {
-		keys = append(keys, modelKey{k, everyKeyMatches, true})
+// modelKeys returns each place's keys in the order of the sweep. Where each swept
+// key stands for several, the model's clock must run that many times slower.
+func (c *census) modelKeys() (keys map[place][]modelKey, slowdown float64) {
+	keys = map[place][]modelKey{}
+	take := func(s *sample, swept, reported bool) {
+		for _, k := range s.keys {
+			if !k.byFields {
+				keys[k.place] = append(keys[k.place], modelKey{k.end, k.bytes, swept, reported})
+			}
+		}
 	}
-	if everyKeyMatches {
+	if len(c.Match) == 0 {
+		take(c.sample, true, true)
 		return keys, c.sample.scale()
 	}
-	for _, k := range c.swept.keys {
-		keys = append(keys, modelKey{k, true, false})
+	take(c.sample, false, true)
+	take(c.swept, true, false)
+	for _, mixed := range keys {
+		rng := rand.New(rand.NewPCG(2, 2))
+		rng.Shuffle(len(mixed), func(i, j int) { mixed[i], mixed[j] = mixed[j], mixed[i] })
 	}
-	c.swept.rng.Shuffle(len(keys), func(i, j int) { keys[i], keys[j] = keys[j], keys[i] })
 	return keys, c.swept.scale()
 }
 
@@ -113,26 +122,25 @@ func (c *census) modelKeys() (keys []modelKey, slowdown float64) {
 type modelNode struct {
 	sweep     sweepmodel.Sweep
 	databases []sweepmodel.Database
-	laps      map[int32]*lap
+	laps      []*lap // the databases
 	ticks     int64
 	now       int64
 }
 
-func (c *census) modelNodes(keys []modelKey, reclaimed *amount) []*modelNode {
+func (c *census) modelNodes(keys map[place][]modelKey, reclaimed *amount) []*modelNode {
 	var nodes []*modelNode
 	for _, settings := range c.nodes {
-		nodes = append(nodes, &modelNode{sweep: sweepmodel.Sweep{Settings: settings}, laps: map[int32]*lap{}})
+		nodes = append(nodes, &modelNode{sweep: sweepmodel.Sweep{Settings: settings}})
 	}
-	for _, k := range keys {
-		if k.byFields {
-			continue
+	for _, p := range slices.SortedFunc(maps.Keys(keys), func(a, b place) int { return cmp.Compare(a.db, b.db) }) {
+		n := nodes[p.node]
+		l := &lap{keys: keys[p], now: &n.now, reclaimed: reclaimed}
+		for _, k := range l.keys {
+			if k.swept {
+				l.swept++
+			}
 		}
-		n := nodes[k.node]
-		if n.laps[k.db] == nil {
-			n.laps[k.db] = &lap{now: &n.now, reclaimed: reclaimed}
-			n.databases = append(n.databases, n.laps[k.db])
-		}
-		n.laps[k.db].add(k)
+		n.laps, n.databases = append(n.laps, l), append(n.databases, l)
 	}
 	return nodes
 }
@@ -167,13 +175,6 @@ type lap struct {
 	reclaimed  *amount
 }
 
-func (l *lap) add(k modelKey) {
-	l.keys = append(l.keys, k)
-	if k.swept {
-		l.swept++
-	}
-}
-
 func (l *lap) Check(count int) (t sweepmodel.Tally, lapEnded bool) {
 	for ; t.Checked < count && l.next < len(l.keys); l.next++ {
 		k := l.keys[l.next]
@@ -190,7 +191,7 @@ func (l *lap) Check(count int) (t sweepmodel.Tally, lapEnded bool) {
 			l.swept--
 		}
 		if k.reported {
-			l.reclaimed.add(k.sampledKey)
+			l.reclaimed.addKey(k.bytes)
 		}
 	}
 	if l.next < len(l.keys) {

@@ -18,25 +18,30 @@ type sample struct {
 type sampledKey struct {
 	end, bytes int64
 	tally      *tally // nil for a key that is in no group
-	node, db   int32
+	place      place
 	byFields   bool // it goes with its last field
 }
 
-func newSample() *sample { return &sample{rng: rand.New(rand.NewPCG(1, 1))} }
+// A place is one database of one node.
+type place struct{ node, db int32 }
+
+func newSample() *sample {
+	return &sample{keys: make([]sampledKey, 0, sampleSize), rng: rand.New(rand.NewPCG(1, 1))}
+}
 
 func (s *sample) add(k *Key, t *tally) {
 	s.seen++
 	s.bytes += k.Bytes
-	place := s.rng.Int64N(s.seen)
-	if place >= sampleSize {
+	i := s.rng.Int64N(s.seen)
+	if i >= sampleSize {
 		return
 	}
 	if len(s.keys) < sampleSize {
 		s.keys = append(s.keys, sampledKey{})
-		s.keys[len(s.keys)-1] = s.keys[place]
+		s.keys[len(s.keys)-1] = s.keys[i]
 	}
 	end := k.end()
-	s.keys[place] = sampledKey{end, k.Bytes, t, int32(k.Node), int32(k.DB), end != k.Deadline}
+	s.keys[i] = sampledKey{end, k.Bytes, t, place{int32(k.Node), int32(k.DB)}, end != k.Deadline}
 }
 
 // scale returns how many keys each sampled one stands for.
