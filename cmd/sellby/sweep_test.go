@@ -2,10 +2,12 @@ package main
 
 import (
 	"encoding/xml"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -206,4 +208,26 @@ func TestARunInWhichAnotherClientWroteIsVoid(t *testing.T) {
 	output, code := p.finish()
 	assert.Contains(t, output, "void, since another client wrote")
 	assert.Equal(t, 1, code)
+}
+
+// With few keys stale, Redis checks one sample at each tick: 20 keys at effort 1, and 5 more for each further step.
+func TestTheRedisSweepObeysItsSettings(t *testing.T) {
+	t.Parallel()
+	for settings, checksPerSecond := range map[string]int{"hz 10": 200, "hz 50": 1000, "hz 50 active-expire-effort 3": 1500} {
+		srv := startPeer(t, engine.Config{Sweep: engine.SweepRedis, Frozen: true}, server.Config{})
+		srv.do(t, "CONFIG SET "+settings)
+		const keys, dueEvery, seconds = 10_000, 50, 5
+		pipe := srv.Pipeline()
+		for i := range keys {
+			ttl := time.Hour
+			if i%dueEvery == 0 {
+				ttl = time.Millisecond
+			}
+			pipe.Set(t.Context(), fmt.Sprint(i), "v", ttl)
+		}
+		_, err := pipe.Exec(t.Context())
+		require.NoError(t, err)
+		srv.do(t, fmt.Sprintf("SELLBY ADVANCE %ds", seconds))
+		assert.InDelta(t, seconds*checksPerSecond/dueEvery, keys-srv.DBSize(t.Context()).Val(), 20, settings)
+	}
 }

@@ -86,6 +86,7 @@ func (h *Hub) applySettings(values config.Values) {
 		h.tx.SetEncodings(values.Encodings)
 	}
 	h.applyLimit(values.Limit)
+	h.tx.SetSweepSettings(values.Sweep())
 	h.settings = values
 	h.timesAll = h.needsAllTimes()
 	h.watchIdleClients()
