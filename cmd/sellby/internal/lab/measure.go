@@ -24,11 +24,14 @@ type Measure struct {
 	awaited bool
 	// manyDeadlines is set for a measure that says nothing new where all is due at once.
 	manyDeadlines bool
+	// ofJitter is set for a measure of what jitter does to one server. Between servers it would count speed as a fault.
+	ofJitter bool
 }
 
 // Measures lists those that a report shows.
 var Measures = []Measure{
 	{Name: "reclaimed_percent", Title: "share reclaimed", Show: format.Percent, of: Result.percentReclaimed, ofShortfall: true, resolution: 1},
+	{Name: "burst_items", Title: "most reclaimed in 100 ms", Show: showCount, of: func(r Result) Figure { return r.Burst }, ofJitter: true, resolution: 100},
 	{Name: "wait_max_ms", Title: "longest client wait", Show: format.Millis, of: func(r Result) Figure { return r.Wait.Max }, resolution: 2},
 	{Name: "wait_p99_ms", Title: "client wait p99", Show: format.Millis, of: func(r Result) Figure { return r.Wait.P99 }},
 	{Name: "reclaim_p50_ms", Title: "time to reclaim 50%", Show: format.Millis, of: func(r Result) Figure { return r.Reclaim.P50 }, awaited: true},
@@ -40,11 +43,21 @@ var Measures = []Measure{
 	{Name: "cpu_per_item_ms", Title: "CPU per reclaimed item", Show: format.Millis, of: func(r Result) Figure { return r.CPUPerItem / 1e6 }},
 }
 
+func showCount(n float64) string {
+	if !Figure(n).Known() {
+		return format.NotAvailable
+	}
+	return format.Count(int64(n))
+}
+
 // Matters reports whether the measure tells anything of a scenario's results.
 func (m Measure) Matters(results []Result) bool {
 	return slices.ContainsFunc(results, func(r Result) bool {
-		if m.ofShortfall {
+		switch {
+		case m.ofShortfall:
 			return r.Status == TimedOut
+		case m.ofJitter:
+			return r.Jitter != results[0].Jitter
 		}
 		return (r.HasManyDeadlines() || !m.manyDeadlines) && (m.of(r).Known() || m.gaveUp(r))
 	})
@@ -79,7 +92,7 @@ func median(figures []Figure) Figure {
 }
 
 func (r *Result) figures() []*Figure {
-	all := []*Figure{&r.Watched, &r.PeakStale, &r.CPU, &r.CPULate, &r.CPUPerItem, &r.ResidentPerItem}
+	all := []*Figure{&r.Watched, &r.PeakStale, &r.Burst, &r.CPU, &r.CPULate, &r.CPUPerItem, &r.ResidentPerItem}
 	for _, s := range []*Spread{&r.Reclaim, &r.Lag, &r.Wait} {
 		all = append(all, &s.P50, &s.P90, &s.P99, &s.Max)
 	}

@@ -68,6 +68,7 @@ type Result struct {
 	Wait    Spread `json:"wait_ms"`
 
 	PeakStale  Figure `json:"peak_stale_percent"`
+	Burst      Figure `json:"burst_items"` // the most that were reclaimed within burstWindow
 	CPU        Figure `json:"cpu_ms"`
 	CPULate    Figure `json:"cpu_lingering_ms"`
 	CPUPerItem Figure `json:"cpu_per_item_ns"`

@@ -24,7 +24,7 @@ func (t *trial) unsupported(reason error) Result {
 	none, unknown := spreadOf(func(float64) Figure { return NotAvailable }), info{}.memory()
 	return Result{
 		Status: Unsupported, Reason: reason.Error(), Reclaim: none, Lag: none, Wait: none, Loaded: unknown, After: unknown,
-		Watched: NotAvailable, PeakStale: NotAvailable, CPU: NotAvailable, CPULate: NotAvailable, CPUPerItem: NotAvailable,
+		Watched: NotAvailable, PeakStale: NotAvailable, Burst: NotAvailable, CPU: NotAvailable, CPULate: NotAvailable, CPUPerItem: NotAvailable,
 		Series: []Point{},
 	}
 }
@@ -35,7 +35,7 @@ func (t *trial) summarize(w *watch) Result {
 		Status: Complete, Items: end.written, Due: t.due, Reclaimed: min(end.reclaimed, t.due),
 		Watched: millis(max(0, end.at-lastDeadline)), Polls: len(w.sweeping), Loads: t.loads, Wait: waits(w.sweeping),
 		CPU: w.cpuMillis, CPULate: w.cpuLate, CPUPerItem: NotAvailable,
-		Loaded: w.before.memory, After: w.latest.memory,
+		Burst: largestBurst(slices.Concat([]sample{w.before}, w.sweeping)), Loaded: w.before.memory, After: w.latest.memory,
 	}
 	if r.Reclaimed < r.Due {
 		r.Status = TimedOut
@@ -75,6 +75,21 @@ func waits(samples []sample) Spread {
 	}
 	slices.Sort(all)
 	return spreadOf(func(share float64) Figure { return percentile(all, len(all), share) })
+}
+
+// burstWindow is one tick of Redis at its default hz.
+const burstWindow = 100 * time.Millisecond
+
+// largestBurst shows how flat the work is. Unlike a wait, it owes little to what else the machine is doing.
+func largestBurst(samples []sample) Figure {
+	var most, from int // from is the last sample before the window
+	for _, s := range samples {
+		for from+1 < len(samples) && samples[from+1].at <= s.at-burstWindow {
+			from++
+		}
+		most = max(most, s.reclaimed-samples[from].reclaimed)
+	}
+	return Figure(most)
 }
 
 // series keeps every early sample, and fewer as time goes on.

@@ -3,6 +3,7 @@ package lab
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/sellby-dev/sellby/cmd/sellby/internal/format"
@@ -11,21 +12,19 @@ import (
 // singleRoundNoise is how far a lone figure is taken to stray either way. Identical runs can differ by half.
 const singleRoundNoise = 1.25
 
-// verdict sets each scenario's results against its first.
+// verdict sets each further jitter against the same server's first, and each further server against the first of all.
 func (r Report) verdict() (sentences []string) {
 	compared := false
 	for _, results := range r.ByScenario() {
-		var first *Result
-		for _, result := range results {
-			switch {
-			case result.Status == Unsupported:
-			case first == nil:
-				first = &result
+		results = slices.DeleteFunc(results, func(r Result) bool { return r.Status == Unsupported })
+		for i, result := range results {
+			if i == 0 {
 				sentences = append(sentences, describe(result))
-			default:
-				compared = true
-				sentences = append(sentences, compare(result, *first))
+				continue
 			}
+			baseline := slices.IndexFunc(results[:i], func(earlier Result) bool { return earlier.Server == result.Server })
+			sentences = append(sentences, compare(result, results[max(0, baseline)]))
+			compared = true
 		}
 	}
 	if compared && r.Rounds == 1 {

@@ -50,3 +50,21 @@ func TestTheCostOfALongerWatchIsNoDifference(t *testing.T) {
 	long.Polls = brief.Polls
 	assert.Contains(t, compare(long, brief), "worse on CPU")
 }
+
+func TestAJitterIsSetAgainstTheSameServerWithout(t *testing.T) {
+	result := func(server string, jitter, burst Figure) Result {
+		return Result{Scenario: "cliff", Server: server, Status: Complete, Jitter: jitter, Burst: burst}
+	}
+	verdict := Report{Results: []Result{result("a", 0, 30_000), result("a", 1000, 900), result("b", 0, 90_000), result("b", 1000, 800)}}.verdict()
+	assert.Contains(t, verdict[1], "better on most reclaimed in 100 ms (900 against 30,000)")
+	assert.NotContains(t, verdict[2], "most reclaimed")
+	assert.Contains(t, verdict[3], "better on most reclaimed in 100 ms (800 against 90,000)")
+}
+
+func TestLargestBurst(t *testing.T) {
+	var samples []sample
+	for i, reclaimed := range []int{0, 10, 10, 10, 300, 700, 710, 720} {
+		samples = append(samples, sample{at: time.Duration(i) * burstWindow / 2, reclaimed: reclaimed})
+	}
+	assert.EqualValues(t, 690, largestBurst(samples))
+}
