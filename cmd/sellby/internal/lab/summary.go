@@ -40,8 +40,8 @@ func (t *trial) summarize(w *watch) Result {
 	if r.Reclaimed < r.Due {
 		r.Status = TimedOut
 	}
-	// With less, the figure would be mostly the cost of answering polls.
-	if 2*r.Reclaimed >= r.Due {
+	// With less, or over the length of a jitter, the figure would be mostly the cost of answering polls.
+	if 2*r.Reclaimed >= r.Due && t.jitter == 0 {
 		r.CPUPerItem = r.CPU * 1e6 / Figure(r.Reclaimed)
 	}
 	r.Reclaim = spreadOf(func(share float64) Figure {

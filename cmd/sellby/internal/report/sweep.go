@@ -23,7 +23,7 @@ func sweepNotes(r lab.Report) []string {
 	notes := []string{
 		fmt.Sprintf("Measured on %s, from %s, with keys of %d bytes and values of %d.",
 			r.Started.Format("2 January 2006 at 15:04 MST"), r.Machine, r.KeyBytes, r.ValueBytes),
-		format.NotAvailable + ": not available. The server does not expose it, or too little was reclaimed to tell.",
+		format.NotAvailable + ": not available. The server does not expose it, or the run cannot tell.",
 	}
 	if r.Rounds > 1 {
 		notes = append(notes, fmt.Sprintf("Figures are medians of %d rounds, with their range in brackets.", r.Rounds))
