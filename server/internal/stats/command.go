@@ -32,8 +32,8 @@ func (c *Command) accountUpTo(calls int64) {
 	if n <= 0 {
 		return
 	}
-	for len(c.buckets) <= bucket {
-		c.buckets = append(c.buckets, 0)
+	if missing := bucket + 1 - len(c.buckets); missing > 0 {
+		c.buckets = append(c.buckets, make([]int64, missing)...)
 	}
 	c.buckets[bucket] += n
 	c.total += time.Duration(n) * c.last
