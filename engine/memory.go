@@ -8,6 +8,7 @@ type Memory struct {
 	Peak    int64 // the most that was ever used
 	Base    int64 // the part that an empty engine counts
 	Dataset int64 // the part for names and values, without the table that holds them
+	Limit   int64 // MaxMemory as it is now, since a server's clients can change it
 	Keys    int   // in all databases
 }
 

@@ -2,10 +2,12 @@ package main
 
 import (
 	"context"
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 	"time"
 
 	"github.com/sellby-dev/sellby/engine"
@@ -17,17 +19,25 @@ const settling = 300 * time.Millisecond
 // followData keeps the process close to the size of its data, until ctx ends. Left alone, the runtime lets
 // the heap grow to twice that, and collects only as more is allocated. No timer runs while the server is idle.
 func followData(ctx context.Context, e *engine.Engine) {
+	var maxMemory atomic.Int64 // as last seen, since a script can keep the engine locked through many collections
 	collected := make(chan struct{}, 1)
 	afterEachCollection(ctx, func() {
+		live := metric("/gc/heap/live:bytes")
 		if os.Getenv("GOGC") == "" {
-			debug.SetGCPercent(gcPercent(metric("/gc/heap/live:bytes"), metric("/gc/scan/heap:bytes")))
+			debug.SetGCPercent(gcPercent(live, metric("/gc/scan/heap:bytes")))
+		}
+		if os.Getenv("GOMEMLIMIT") == "" {
+			debug.SetMemoryLimit(softLimit(maxMemory.Load(), live, runtimeOverhead()))
 		}
 		select {
 		case collected <- struct{}{}:
 		default:
 		}
 	})
-	go afterSettling(ctx, collected, returnGarbage)
+	go afterSettling(ctx, collected, func(allocated uint64) (done bool) {
+		maxMemory.Store(e.Memory().Limit)
+		return returnGarbage(allocated)
+	})
 	afterSettling(ctx, e.Shrunk(), func(uint64) (done bool) {
 		debug.FreeOSMemory()
 		return true
@@ -86,10 +96,31 @@ func metric(name string) uint64 {
 	return sample[0].Value.Uint64()
 }
 
+// leastGrowth keeps a small heap from being collected all the time.
+const leastGrowth = 4 << 20
+
 // gcPercent returns how far the heap may grow before the next collection. By default that is
 // as much again, to pay for visiting it. But most of the data has no pointers, and is never visited.
 func gcPercent(live, withPointers uint64) int {
-	const leastGrowth = 4 << 20
 	growth := max(live/8+2*withPointers, leastGrowth)
 	return int(min(100*growth/max(live, 1), 100))
+}
+
+// softLimit holds a process to twice its maxmemory, if it has one. It always leaves room
+// above what is in use, without which the runtime would collect without pause.
+func softLimit(maxMemory int64, live, overhead uint64) int64 {
+	if maxMemory == 0 || maxMemory > math.MaxInt64/2 {
+		return math.MaxInt64
+	}
+	return max(2*maxMemory, int64(overhead+live+max(live/8, 2*leastGrowth)))
+}
+
+// runtimeOverhead returns the memory that holds no object and that no collection can give back.
+func runtimeOverhead() uint64 {
+	const classes = "/memory/classes/"
+	samples := []metrics.Sample{
+		{Name: classes + "total:bytes"}, {Name: classes + "heap/objects:bytes"}, {Name: classes + "heap/free:bytes"}, {Name: classes + "heap/released:bytes"},
+	}
+	metrics.Read(samples)
+	return samples[0].Value.Uint64() - samples[1].Value.Uint64() - samples[2].Value.Uint64() - samples[3].Value.Uint64()
 }

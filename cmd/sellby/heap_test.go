@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -40,4 +41,12 @@ func TestTheHeapGrowsByWhatACollectionMustVisit(t *testing.T) {
 	assert.Equal(t, 12, gcPercent(1<<30, 0))
 	assert.Equal(t, 62, gcPercent(1<<30, 1<<28))
 	assert.Equal(t, 100, gcPercent(1<<30, 1<<30))
+}
+
+func TestTheSoftLimitIsTwiceMaxmemoryUnlessMoreIsInUse(t *testing.T) {
+	const mb = 1 << 20
+	assert.EqualValues(t, math.MaxInt64, softLimit(0, 50*mb, 10*mb))
+	assert.EqualValues(t, math.MaxInt64, softLimit(math.MaxInt64, 50*mb, 10*mb))
+	assert.EqualValues(t, 200*mb, softLimit(100*mb, 120*mb, 10*mb))
+	assert.EqualValues(t, 910*mb, softLimit(100*mb, 800*mb, 10*mb))
 }

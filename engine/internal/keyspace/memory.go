@@ -11,8 +11,8 @@ const (
 
 // Memory is what engine.Memory describes.
 type Memory struct {
-	Used, Peak, Base, Dataset int64
-	Keys                      int
+	Used, Peak, Base, Dataset, Limit int64
+	Keys                             int
 }
 
 // memory is what is remembered of the count.
@@ -29,7 +29,7 @@ func (core *Core) used() int64 {
 // Memory returns the count of bytes.
 func (core *Core) Memory() Memory {
 	used := core.used()
-	return Memory{used, max(core.memory.peak, used), baseMemory, int64(core.meter.Bytes), core.meter.Items}
+	return Memory{used, max(core.memory.peak, used), baseMemory, int64(core.meter.Bytes), int64(core.evictor.MaxMemory), core.meter.Items}
 }
 
 // SizeOf returns the part of the count that belongs to a key that is not open.
