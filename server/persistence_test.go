@@ -63,7 +63,7 @@ func folderWith(t *testing.T, original string) (dir string, assertUntouched func
 
 func TestWithoutAFileNothingIsSaved(t *testing.T) {
 	s := startOnFile(t, server.Config{})
-	for _, command := range [][]any{{"SAVE"}, {"BGSAVE"}, {"SHUTDOWN", "SAVE"}} {
+	for _, command := range [][]any{{"SAVE"}, {"BGSAVE"}, {"SHUTDOWN", "SAVE"}, {"CONFIG", "SET", "save", "60 1"}} {
 		assert.Contains(t, s.do(command...), "--dir")
 	}
 	assert.Contains(t, s.do("CONFIG", "SET", "dir", t.TempDir()), "immutable")
@@ -226,6 +226,22 @@ func TestAReplayLeavesTheFileAlone(t *testing.T) {
 	assert.Equal(t, "OK", s.do("FLUSHALL"))
 	require.NoError(t, s.Shutdown())
 	assertUntouched()
+}
+
+func TestExpiryIsNoReasonToSave(t *testing.T) {
+	config := inFolder(t.TempDir())
+	s := startOnFile(t, config)
+	s.do("SET", "key", "v", "EX", 3600)
+	s.do("HSETEX", "hash", "EX", 3600, "FIELDS", 1, "f", "v")
+	require.NoError(t, s.Shutdown())
+	for range 2 {
+		s = startOnFile(t, config)
+		assert.Equal(t, "2", s.do("DBSIZE"))
+		s.do("SELLBY", "ADVANCE", "2h")
+		assert.Equal(t, "0", s.do("DBSIZE"))
+		s.do("SELLBY", "SETTIME", "now")
+		require.NoError(t, s.Shutdown())
+	}
 }
 
 func TestAnOldPersonaSavesWhatItsFormatCannotHold(t *testing.T) {

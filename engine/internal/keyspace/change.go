@@ -46,6 +46,13 @@ type Change struct {
 	Fields []string // of a hash
 	// Modified is set if the key's value or TTL differs now, so that a watch or a cached copy of it is void.
 	Modified bool
+	// lastField marks the "del" of a hash whose last field has expired.
+	lastField bool
+}
+
+// IsExpiry reports whether the change is only that a deadline has passed.
+func (c Change) IsExpiry() bool {
+	return c.Class == ClassExpired || c.Event == "hexpired" || c.lastField
 }
 
 // An Observer lets a front end follow the keyspace. It is called while the core is locked.
@@ -102,12 +109,16 @@ func (ks *Space) announceOverwrite(key string, was, is uint8) {
 }
 
 func (ks *Space) emit(class Class, event, key string, fields []string, modified bool) {
-	if modified {
-		breakWatches(ks.watched[key])
-		ks.markChanged(key)
+	ks.publish(Change{Class: class, Event: event, DB: ks.index, Key: key, Fields: fields, Modified: modified})
+}
+
+func (ks *Space) publish(c Change) {
+	if c.Modified {
+		breakWatches(ks.watched[c.Key])
+		ks.markChanged(c.Key)
 	}
 	for _, o := range ks.core.observers {
-		o.Changed(Change{class, event, ks.index, key, fields, modified})
+		o.Changed(c)
 	}
 }
 

@@ -85,7 +85,8 @@ func (ks *Space) reclaimFields(it Item, cause Cause) bool {
 	h.Reclaim(ks.core.now, func(name string, d Deadline) { ks.expireField(key, name, d, cause) })
 	ks.FieldsChanged(it, h, "hexpired")
 	if h.Len() == 0 {
-		ks.Delete(it, CauseFieldsExpired)
+		ks.remove(it, CauseFieldsExpired)
+		ks.publish(Change{Class: ClassGeneric, Event: "del", DB: ks.index, Key: key, Modified: true, lastField: true})
 		return false
 	}
 	return true

@@ -62,6 +62,9 @@ func configSet(c *call) error {
 			changed = append(changed, setting)
 			err = values.Set(setting, pair.Value, c.Version)
 		}
+		if err == nil && values.Persistence.SavePoints != "" && !c.hub.canSave() {
+			err = errNoFile
+		}
 		if err != nil {
 			return c.badSetting(pair, err)
 		}

@@ -80,19 +80,19 @@ func (h *Hub) loadFile(options engine.LoadOptions) error {
 	defer file.Close()
 	loaded, err := h.load(file, options)
 	if err != nil {
-		h.protect("it failed to load")
+		s.protect("it failed to load")
 		return fmt.Errorf("cannot load %s: %w", s.path, err)
 	}
 	s.protected, s.changes, s.last = nil, 0, h.tx.Now()
 	h.config.Logger.Info("loaded", "file", s.path, "keys", loaded.Keys, "expired", loaded.Expired)
 	if loaded.Skipped > 0 {
-		h.protect(fmt.Sprintf("%d of its records were skipped", loaded.Skipped))
+		s.protect(fmt.Sprintf("%d of its records were skipped", loaded.Skipped))
+		h.config.Logger.Warn("some records were skipped, so nothing will be saved", "file", s.path, "skipped", loaded.Skipped)
 	}
 	return nil
 }
 
 // protect keeps the file from being written over, until it has been loaded whole.
-func (h *Hub) protect(reason string) {
-	h.saves.protected = fmt.Errorf("%s is not written over, because %s", h.saves.path, reason)
-	h.config.Logger.Warn("nothing will be saved", "file", h.saves.path, "because", reason)
+func (s *saves) protect(reason string) {
+	s.protected = fmt.Errorf("%s is not written over, because %s", s.path, reason)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"net"
+	"os"
 	"slices"
 	"time"
 
@@ -46,7 +47,7 @@ type outcome struct {
 func (s *saves) changed(c frontend.Change) {
 	const streamClass = 't' // whose events about groups modify no key
 	switch {
-	case c.Class == frontend.ClassExpired, c.Event == "hexpired":
+	case c.IsExpiry():
 	case c.Modified, c.Class == frontend.ClassDatabase, c.Class == streamClass, c.Class == frontend.ClassLedger:
 		s.changes++
 	}
@@ -102,6 +103,8 @@ func (h *Hub) write(fill func(io.Writer) error) error {
 	return err
 }
 
+func (h *Hub) canSave() bool { return h.saves.path != "" || h.config.DiscardSaves }
+
 // save writes the file, and holds all clients up meanwhile.
 func (h *Hub) save() error {
 	s := &h.saves
@@ -114,7 +117,7 @@ func (h *Hub) save() error {
 		o.err = h.inFormat(func(version rdb.Version) error {
 			return h.write(func(out io.Writer) error { return h.encode(out, version) })
 		})
-	case !h.config.DiscardSaves:
+	case !h.canSave():
 		return errNoFile
 	}
 	if o.err == nil { // as in Redis, a failure that its caller hears of stops no writes
@@ -181,11 +184,19 @@ func (h *Hub) stopsWrites() bool {
 	return !h.saves.failedAt.IsZero() && p.StopWrites && p.SavePoints != ""
 }
 
-// savesAtStop reports whether a clean stop writes the file. To look at a file's future is not to change it.
+// savesAtStop reports whether a clean stop writes the file. One that was only
+// looked at keeps its format, and the keys that have expired since it was written.
 func (h *Hub) savesAtStop() bool {
 	s := &h.saves
-	onlyLooked := s.changes == 0 && h.tx.Now().After(time.Now().Add(time.Second))
-	return s.path != "" && s.protected == nil && h.settings.Persistence.SavePoints != "" && !onlyLooked
+	switch {
+	case s.path == "" || h.settings.Persistence.SavePoints == "":
+		return false
+	case s.protected != nil:
+		h.config.Logger.Warn("stopping without a save", "because", s.protected, "changes", s.changes)
+		return false
+	}
+	_, err := os.Stat(s.path)
+	return s.changes > 0 || err != nil
 }
 
 // SaveAndStop saves as SHUTDOWN does. Unless that fails, no more commands are run.

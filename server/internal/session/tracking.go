@@ -42,7 +42,7 @@ func (s *Session) track(cmd *spec.Command, words []string) {
 
 func (h *Hub) invalidate(c frontend.Change) {
 	var by *tracking.Client
-	byItself := c.Class == frontend.ClassExpired || c.Class == frontend.ClassEvicted || c.Event == "hexpired"
+	byItself := c.IsExpiry() || c.Class == frontend.ClassEvicted
 	if s := h.current; s != nil && s.tracker != nil && !byItself {
 		by = &s.tracker.Client
 	}
