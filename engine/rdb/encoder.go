@@ -58,6 +58,13 @@ func (e *encoder) require(version Version, what string) {
 	}
 }
 
+// checkDeadline refuses a deadline that was left out, which would stand for 1970 and lose the data.
+func (e *encoder) checkDeadline(deadline int64) {
+	if deadline == 0 {
+		e.fail(errors.New("a deadline is 0: what does not expire needs NoDeadline"))
+	}
+}
+
 func (e *encoder) flush() {
 	e.send(e.buf)
 	e.buf = e.buf[:0]
@@ -155,6 +162,7 @@ func (e *encoder) collection(t Type, n int, elements iter.Seq[Element], timed bo
 		for element := range elements {
 			earliest = min(earliest, element.Deadline)
 		}
+		e.checkDeadline(earliest)
 		e.int64(earliest)
 	}
 	e.count(n)

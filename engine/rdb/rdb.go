@@ -1,10 +1,36 @@
 // Package rdb reads and writes the format of Redis's snapshot files, and of the payloads of DUMP and RESTORE.
 //
-// A [Reader] takes every version up to 14 (Redis 8.8) and Valkey's 80, in all their encodings. It
-// gives one [Record] at a time, and a value only to a [Visitor] that asks for it. Its memory is in
-// proportion to the longest single string in the file, and never to a length that is only declared.
+// # Reading
 //
-// A [Writer] writes the versions from 9 (Redis 5) on. [Dump] and [OpenPayload] do the same for single values.
+// A [Reader] takes every version up to 14 (Redis 8.8) and Valkey's 80, in all their encodings.
+// [Reader.Next] gives one [Record] at a time, with its key, type and deadline. [Reader.Value] then hands
+// the value to a [Visitor], element by element. A value that is not asked for is passed over.
+//
+//	r, err := rdb.NewReader(file)
+//	...
+//	for {
+//		record, err := r.Next()
+//		if err == io.EOF {
+//			break // and only now has the checksum been checked
+//		}
+//		...
+//		_, err = r.Value(rdb.Visitor{Element: func(e rdb.Element) error {
+//			fmt.Println(record.Key, e.Name, e.Value)
+//			return nil
+//		}})
+//	}
+//
+// Strings point into buffers that are used again, so keep them with [strings.Clone]. Memory is in proportion to the
+// longest single string in the file, and never to a length that is only declared. An [*Error] has the offset and the cause.
+//
+// # Writing
+//
+// A [Writer] writes the versions from 9 (Redis 5) on: call [Writer.Key] with each [Value], and
+// then [Writer.Close]. Deadlines are in Unix milliseconds, and what does not expire has [NoDeadline].
+//
+// # Payloads
+//
+// [Dump] makes what RESTORE takes, and [OpenPayload] reads what DUMP gives.
 //
 // The package knows no keyspace. It checks the form of a value, but not that names are unique.
 package rdb
@@ -65,7 +91,7 @@ type Record struct {
 	Type     Type
 	DB       int
 	Key      string
-	Deadline int64
+	Deadline int64 // in Unix milliseconds, or NoDeadline
 	// Module is the name of a module's type, such as "vectorset" or "ReJSON-RL".
 	Module string
 	// Packed is set for a sorted set in one of the small encodings, whose scores are kept as they were written.

@@ -59,6 +59,7 @@ func (w *Writer) Key(r *Record, v *Value) error {
 	}
 	w.selectDB(r.DB)
 	if r.Deadline != NoDeadline {
+		w.checkDeadline(r.Deadline)
 		w.byte(opDeadline)
 		w.int64(r.Deadline)
 	}
