@@ -18,7 +18,7 @@ const (
 )
 
 // afterACliff lists the milliseconds from a cliff's start at which the forecast looks too.
-var afterACliff = []int64{-1, 1, 500, 1000, 2000, 4000, 8000, 15_000, 30_000, 60_000, 120_000, 240_000, 480_000, 900_000, 1_800_000}
+var afterACliff = []int64{-1, 1, 1000, 2000, 4000, 8000, 15_000, 30_000, 60_000, 120_000, 240_000, 480_000, 900_000, 1_800_000}
 
 // An amount is a number of keys and their bytes.
 type amount struct{ keys, bytes int64 }

@@ -30,7 +30,7 @@ var padding = charts.NewBox(16, 16, 24, 12)
 func (d Document) Charts() ([]Chart, error) {
 	var plots []plot
 	for _, s := range d.sections {
-		plots = append(plots, s.charts...)
+		plots = slices.Concat(plots, s.charts, s.looseCharts)
 	}
 	return draw(plots)
 }

@@ -25,6 +25,8 @@ type section struct {
 	// textColumns is how many columns hold words. The others hold figures.
 	textColumns int
 	charts      []plot
+	// looseCharts are only written as files, since on the page they would repeat the table.
+	looseCharts []plot
 }
 
 // maxTextRows keeps a table to about a screen. The page and the JSON have all rows.

@@ -34,8 +34,8 @@ func (d Document) Page() ([]byte, error) {
 		}
 		p.elements("h2", s.heading)
 		p.sentences("p", s.text)
+		p.WriteString(`<div class="figures">`)
 		p.table(s)
-		p.WriteString(`<div class="charts">`)
 		for _, c := range charts {
 			fmt.Fprintf(&p, "<figure id=%q>%s</figure>\n", c.Name, c.SVG)
 		}

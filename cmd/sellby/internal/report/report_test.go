@@ -52,7 +52,7 @@ func TestCharts(t *testing.T) {
 func TestPageStandsAloneAndKeepsTextAsText(t *testing.T) {
 	page, err := example().Page()
 	require.NoError(t, err)
-	assert.Equal(t, 2, strings.Count(string(page), "<svg"))
+	assert.Equal(t, 1, strings.Count(string(page), "<svg"))
 	assert.Contains(t, string(page), "<td>&lt;script&gt;</td>")
 	assert.NotRegexp(t, `<script|<link|src=|href=|url\(`, string(page))
 }

@@ -54,7 +54,7 @@ func memory(m lab.Memory) string {
 type comparison []lab.Result
 
 func (c comparison) section() section {
-	s := section{heading: c[0].Scenario, text: []string{c.load()}, textColumns: 1, charts: c.plots()}
+	s := section{heading: c[0].Scenario, text: []string{c.load()}, textColumns: 1, charts: []plot{c.course()}, looseCharts: []plot{c.waits()}}
 	addRow := func(title string, show func(lab.Result) string) {
 		row := []string{title}
 		for _, r := range c {
@@ -98,18 +98,21 @@ func figureWithRange(m lab.Measure, r lab.Result) string {
 	return text
 }
 
-// plots shows what the table cannot: the course of the sweep, and the stalls side by side.
-func (c comparison) plots() []plot {
+// course shows what the table cannot: how the sweep went over time.
+func (c comparison) course() plot {
 	name := c[0].Scenario
-	course := plot{name + "-reclaimed", name + ": share of what is due that is reclaimed", c.lines(func(p lab.Point) lab.Figure { return p.Reclaimed })}
 	if slices.ContainsFunc(c, lab.Result.HasManyDeadlines) {
-		course = plot{name + "-stale", name + ": share that has expired and is still held", c.lines(func(p lab.Point) lab.Figure { return p.Stale })}
+		return plot{name + "-stale", name + ": share that has expired and is still held", c.lines(func(p lab.Point) lab.Figure { return p.Stale })}
 	}
-	var waits []bar
+	return plot{name + "-reclaimed", name + ": share of what is due that is reclaimed", c.lines(func(p lab.Point) lab.Figure { return p.Reclaimed })}
+}
+
+func (c comparison) waits() plot {
+	var bars []bar
 	for _, r := range c {
-		waits = append(waits, bar{r.Name() + ": " + millis(r.Wait.Max), float64(r.Wait.Max)})
+		bars = append(bars, bar{r.Name() + ": " + millis(r.Wait.Max), float64(r.Wait.Max)})
 	}
-	return []plot{course, {name + "-wait", name + ": longest client wait", barChart(waits)}}
+	return plot{c[0].Scenario + "-wait", c[0].Scenario + ": longest client wait", barChart(bars)}
 }
 
 func (c comparison) lines(percent func(lab.Point) lab.Figure) drawing {
