@@ -63,14 +63,16 @@ func (db *DB) LoadAll(in io.Reader, options LoadOptions) (Loaded, error) {
 }
 
 type loader struct {
-	reader  *rdb.Reader
-	options LoadOptions
-	builder *builder
-	result  Loaded
-	batch   loadBatch
+	reader    *rdb.Reader
+	options   LoadOptions
+	builder   *builder
+	result    Loaded
+	batch     loadBatch
+	reserveAt []int // by database, the number of keys at which its index is next given room
 }
 
 func (l *loader) fill(staged []keyspace.Space) error {
+	l.reserveAt = make([]int, len(staged))
 	for {
 		record, err := l.reader.Next()
 		switch {
@@ -101,12 +103,12 @@ func (l *loader) refuse(record *rdb.Record, cause error) error {
 func holdable(t rdb.Type) bool { return t <= rdb.TypeStream }
 
 func unsupported(record *rdb.Record) error {
-	switch {
-	case record.Type == rdb.TypeFunction:
+	switch record.Type {
+	case rdb.TypeFunction:
 		return fmt.Errorf("there is a library of functions, and without a server %w", ErrUnsupported)
-	case record.Type == rdb.TypeModuleAux:
+	case rdb.TypeModuleAux:
 		return fmt.Errorf("there is data of the module %s, and %w", record.Module, ErrUnsupported)
-	case record.Type == rdb.TypeModule:
+	case rdb.TypeModule:
 		return fmt.Errorf("the type is %s, of a module, and %w", record.Module, ErrUnsupported)
 	}
 	return fmt.Errorf("the type is %s, and %w", record.Type, ErrUnsupported)
@@ -127,8 +129,20 @@ func (l *loader) loadKey(ks *keyspace.Space, record *rdb.Record) error {
 		return nil
 	}
 	l.result.Keys++
+	l.reserve(ks, record.DB)
 	usage := keyspace.Usage{Idle: record.Idle, HasIdle: record.HasIdle, Frequency: record.Frequency, HasFrequency: record.HasFrequency}
 	return l.batch.add(ks, record.Key, loadedValue{b.text, b.value, d, usage, l.reader.Offset()})
+}
+
+// reserve grows an index in a few large steps towards the size that the file declares. Since that
+// may be false, a step only goes to a few times the number of keys that have really come.
+func (l *loader) reserve(ks *keyspace.Space, db int) {
+	const step, least = 4, 1024
+	held, declared := ks.Len(), l.reader.DeclaredKeys()
+	if held >= max(l.reserveAt[db], least) && held < declared {
+		l.reserveAt[db] = step * held
+		ks.Reserve(min(step*held, declared))
+	}
 }
 
 // A loadBatch holds keys back, so that the cache misses of storing them overlap.

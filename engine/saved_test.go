@@ -3,7 +3,10 @@ package engine_test
 import (
 	"bytes"
 	"io"
+	"math"
 	"os"
+	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -92,6 +95,32 @@ func TestAFailedLoadChangesNothing(t *testing.T) {
 	assert.Equal(t, savedAt, e.Now())
 	assert.Equal(t, used, e.Memory().Used)
 	assert.Equal(t, before, savedFile(t, db))
+}
+
+func TestALoadBelievesTheDeclaredCountOfKeysOnlyAsTheyCome(t *testing.T) {
+	const keys = 20_000
+	for _, declared := range []int{0, 1500, keys, math.MaxInt32} {
+		var file bytes.Buffer
+		w := rdb.NewWriter(&file, rdb.Redis88, savedAt)
+		w.Database(0, declared, 0)
+		for i := range keys {
+			text := strings.Repeat("v", i%997/990*2000)
+			require.NoError(t, w.Key(&rdb.Record{Key: strconv.Itoa(i), Deadline: rdb.NoDeadline}, &rdb.Value{Type: rdb.TypeString, Text: text + strconv.Itoa(i)}))
+		}
+		require.NoError(t, w.Close())
+
+		_, db := frozenDB(t, engine.SweepSampled)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := db.LoadAll(&file, engine.LoadOptions{})
+		runtime.ReadMemStats(&after)
+		require.NoError(t, err)
+		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(100<<20))
+		for i := range keys {
+			value, err := db.Get(strconv.Itoa(i))
+			require.True(t, err == nil && strings.TrimLeft(value, "v") == strconv.Itoa(i), i)
+		}
+	}
 }
 
 func TestUnsupportedKeysAreSkippedOnlyOnRequest(t *testing.T) {

@@ -27,6 +27,7 @@ type Reader struct {
 	ended   bool
 	savedAt time.Time
 	server  string
+	keys    int // that the file declares for the database
 }
 
 // NewReader reads the start of a file. It buffers its input.
@@ -52,6 +53,9 @@ func (r *Reader) Time() time.Time { return r.savedAt }
 
 // Server returns what wrote the file, such as "redis 8.8.0", or "" if the file does not say.
 func (r *Reader) Server() string { return r.server }
+
+// DeclaredKeys returns how many keys the file says that the latest record's database has, or 0. Nothing checks that.
+func (r *Reader) DeclaredKeys() int { return r.keys }
 
 // Offset returns the number of bytes that have been read.
 func (r *Reader) Offset() int64 { return r.offset() }
@@ -171,19 +175,19 @@ func (r *Reader) step() {
 	}
 }
 
-// readBetweenKeys takes no notice of the counts of keys, since memory is not reserved on a file's word.
 func (r *Reader) readBetweenKeys(op byte) {
 	switch op {
 	case opSelectDB:
-		r.record.DB = int(min(r.length(), math.MaxInt32))
+		r.record.DB, r.keys = int(min(r.length(), math.MaxInt32)), 0
 	case opAux:
 		r.readAux()
 	case opSlotInfo:
 		r.length() // the slot
-		fallthrough
+		r.length() // its keys
+		r.length() // those with a deadline
 	case opResizeDB:
-		r.length()
-		r.length()
+		r.keys = int(min(r.length(), math.MaxInt32))
+		r.length() // those with a deadline
 	}
 }
 

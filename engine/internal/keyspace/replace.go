@@ -54,6 +54,9 @@ func (core *Core) stage(at time.Time, fill func([]Space) error) ([]Space, error)
 	return staged, err
 }
 
+// Reserve prepares a staged database for holding n keys.
+func (ks *Space) Reserve(n int) { ks.items.Reserve(n) }
+
 // setTimeOfCall changes the time of day that the running call sees, and leaves the clocks alone.
 func (core *Core) setTimeOfCall(micros int64) {
 	if wall := core.wall.Load(); wall != nil {

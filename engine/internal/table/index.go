@@ -2,6 +2,7 @@ package table
 
 import (
 	"hash/maphash"
+	"math/bits"
 	"slices"
 )
 
@@ -183,4 +184,23 @@ func (x *index) split(s *shard, hash uint32) {
 			x.shardOf(c.hash()).add(c)
 		}
 	}
+}
+
+// reserve moves all cells at once to shards that have room for about n, so that those need not grow in small steps.
+func (x *index) reserve(n int) {
+	const fullPercent = 75 // a little below where a shard grows, since some get more than their share
+	cells := n * 100 / fullPercent
+	depth := uint8(bits.Len(uint(cells / maxShardCells)))
+	grown := index{shards: make([]*shard, 1<<depth), depth: depth}
+	for i := range grown.shards {
+		grown.shards[i] = &shard{cells: newCells(max(cells>>depth, minShardCells)), depth: depth}
+	}
+	for _, s := range slices.Compact(x.shards) {
+		for _, c := range s.cells {
+			if c != 0 {
+				grown.add(c)
+			}
+		}
+	}
+	*x = grown
 }

@@ -137,6 +137,9 @@ func (t *Table) Insert(key, value string) Item {
 	return it
 }
 
+// Reserve makes room for n items in all, in the index of a table that has only been added to. It takes time in proportion to n.
+func (t *Table) Reserve(n int) { t.index.reserve(n) }
+
 // Delete removes an item. What was borrowed from it holds until the next insertion or change of a value.
 func (t *Table) Delete(it Item) {
 	t.count--
