@@ -178,6 +178,9 @@ func (e *arithmetic) compile(c *compiler, target register) {
 		in.op += opAddK - opAdd
 		in.b = c.operand(e.left)
 		in.k = c.valueOf(e.right.(*constant))
+	} else if _, isNumber := numberIn(e.left); isNumber {
+		in.c = c.operand(e.right) // first, as in Lua, which decides the sign of a zero in [compiler.valueOf]
+		in.b = c.operand(e.left)
 	} else {
 		in.b, in.c = c.operands(e.left, e.right)
 	}

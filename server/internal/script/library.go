@@ -4,15 +4,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/sellby-dev/sellby/server/internal/lua"
 )
-
-// maxLoadTime is how long a library's own code may run.
-const maxLoadTime = 500 * time.Millisecond
-
-const errName = "Library names can only contain letters, numbers, or underscores(_) and must be at least one character long"
 
 // A Library is code that registers functions.
 type Library struct {
@@ -68,152 +62,53 @@ func (l *Libraries) Load(source string, replace bool) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	old, library := l.libraries[name], &Library{Name: name, Source: source}
-	if old != nil && !replace {
+	if l.libraries[name] != nil && !replace {
 		return "", refusal("ERR Library '" + name + "' already exists")
 	}
+	library := &Library{Name: name, Source: source}
 	if err := l.evaluate(library, code); err != nil {
 		return "", err
 	}
+	return name, l.put(library)
+}
+
+// put adds a library in place of any of its name, unless another has one of its functions.
+func (l *Libraries) put(library *Library) error {
 	for _, f := range library.Functions {
-		if taken := l.Function(f.Name); taken != nil && (old == nil || !slices.Contains(old.Functions, taken)) {
-			return "", refusal("ERR Function " + f.Name + " already exists")
+		if taken := l.Function(f.Name); taken != nil && taken.library.Name != library.Name {
+			return refusal("ERR Function " + f.Name + " already exists")
 		}
 	}
-	l.Delete(name)
-	l.libraries[name] = library
+	l.Delete(library.Name)
+	l.libraries[library.Name] = library
 	for _, f := range library.Functions {
 		l.functions[strings.ToLower(f.Name)] = f
-	}
-	return name, nil
-}
-
-func isName(s string) bool {
-	return s != "" && strings.Trim(s, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == ""
-}
-
-func libraryName(source string) (name, code string, err error) {
-	if !strings.HasPrefix(source, "#!") {
-		return "", "", refusal("ERR Missing library metadata")
-	}
-	words, code, ok := cutShebang(source)
-	if !ok {
-		return "", "", refusal("ERR Invalid library metadata")
-	}
-	for i, option := range words[1:] {
-		key, value, found := strings.Cut(option, "=")
-		if !found || !strings.EqualFold(key, "name") {
-			return "", "", refusal("ERR Invalid metadata value given: " + option)
-		}
-		if i > 0 {
-			return "", "", refusal("ERR Invalid metadata value, name argument was given multiple times")
-		}
-		name = value
-	}
-	switch engine := words[0][len("#!"):]; {
-	case len(words) == 1:
-		err = refusal("ERR Library name was not given")
-	case !isName(name):
-		err = refusal("ERR " + errName)
-	case !strings.EqualFold(engine, "lua"):
-		err = refusal("ERR Engine '" + engine + "' not found")
-	}
-	return name, code, err
-}
-
-func (l *Libraries) start() {
-	l.runtime = newRuntime(l.config)
-	redis := l.runtime.sharedLibrary()
-	redis.Add(lua.Natives{"register_function": l.register})
-	l.loadingGlobals = l.runtime.protect(new(lua.Table))
-	l.loadingGlobals.SetField("redis", l.runtime.protect(redis).Value())
-}
-
-// evaluate runs a library's code. Its globals are next to none until that has ended.
-func (l *Libraries) evaluate(library *Library, code string) error {
-	if l.runtime == nil {
-		l.start()
-	}
-	vm, globals := l.runtime.vm, l.runtime.vm.Globals
-	body, err := vm.Compile("@user_function", code)
-	if err != nil {
-		return refusal("ERR Error compiling function: " + err.Error())
-	}
-	var running Stopwatch
-	l.loading, vm.Globals = library, l.loadingGlobals
-	vm.Poll = func() error {
-		if running.Poll() > maxLoadTime {
-			return refusal("ERR FUNCTION LOAD timeout")
-		}
-		return nil
-	}
-	defer func() { l.loading, vm.Globals, vm.Poll = nil, globals, l.config.Host.Poll }()
-	if thrown := vm.Run(body, func(call) {}); thrown != nil {
-		return refusal("ERR Error registering functions: " + message(thrown))
-	}
-	if len(library.Functions) == 0 {
-		return refusal("ERR No functions registered")
 	}
 	return nil
 }
 
-func (l *Libraries) register(c call) int {
-	require(c, l.loading != nil, "redis.register_function can only be called on FUNCTION LOAD command")
-	require(c, c.Top() == 1 || c.Top() == 2, "wrong number of arguments to redis.register_function")
-	f := &Program{runtime: l.runtime, library: l.loading, IsFunction: true}
-	if c.Top() == 1 {
-		f.readNamedArguments(c)
-	} else {
-		f.Name = textOf(c, c.Arg(1), "first argument to")
-		f.body = callbackOf(c, c.Arg(2), "second argument to")
-	}
-	require(c, isName(f.Name), errName)
-	taken := slices.ContainsFunc(l.loading.Functions, func(other *Program) bool { return strings.EqualFold(other.Name, f.Name) })
-	require(c, !taken, "Function already exists in the library")
-	c.Spend(1000 + len(l.loading.Functions))
-	f.hasState = f.body.HasState()
-	l.loading.Functions = append(l.loading.Functions, f)
-	l.loading.bodies = append(l.loading.bodies, f.body.Value())
-	return 0
-}
-
-func textOf(c call, v lua.Value, argument string) string {
-	s, ok := v.ToText()
-	require(c, ok, argument+" redis.register_function must be a string")
-	return s
-}
-
-func callbackOf(c call, v lua.Value, argument string) *lua.Function {
-	f := v.Function()
-	require(c, f != nil, argument+" redis.register_function must be a function")
-	return f
-}
-
-func (p *Program) readNamedArguments(c call) {
-	t := c.Arg(1).Table()
-	require(c, t != nil, "calling redis.register_function with a single argument is only applicable to Lua table (representing named arguments).")
-	named := false
-	for key, v := range t.All() {
-		name, ok := key.ToText()
-		require(c, ok, "named argument key given to redis.register_function is not a string")
-		switch strings.ToLower(name) {
-		case "function_name":
-			p.Name, named = textOf(c, v, "function_name argument given to"), true
-		case "description":
-			p.Description, p.HasDescription = textOf(c, v, "description argument given to"), true
-		case "callback":
-			p.body = callbackOf(c, v, "callback argument given to")
-		case "flags":
-			flags := v.Table()
-			require(c, flags != nil, "flags argument to redis.register_function must be a table representing function flags")
-			for i := 1; !flags.At(i).IsNil(); i++ {
-				flag, _ := flags.At(i).ToText()
-				require(c, p.Flags.add(strings.ToLower(flag)), "unknown flag given")
-			}
-		default:
-			require(c, false, "unknown argument given to redis.register_function")
+// Restore loads several libraries at once. The others stay as they are, with what their locals hold. An error changes nothing.
+func (l *Libraries) Restore(sources []string, replace bool) (err error) {
+	old, libraries, functions := l.All(), l.libraries, l.functions
+	l.libraries, l.functions = map[string]*Library{}, map[string]*Program{}
+	defer func() {
+		if err != nil {
+			l.libraries, l.functions = libraries, functions
+		}
+	}()
+	for _, source := range sources {
+		if _, err := l.Load(source, false); err != nil {
+			return err
 		}
 	}
-	require(c, named, "redis.register_function must get a function name argument")
-	require(c, p.body != nil, "redis.register_function must get a callback argument")
+	for _, library := range old {
+		if l.libraries[library.Name] == nil {
+			if err := l.put(library); err != nil {
+				return err
+			}
+		} else if !replace {
+			return refusal("ERR Library " + library.Name + " already exists")
+		}
+	}
+	return nil
 }

@@ -112,7 +112,7 @@ func TestAReplyHasALimit(t *testing.T) {
 	const room = 1000
 	w := resp.Writer{Buf: make([]byte, resp.MaxUnsent-room, resp.MaxUnsent+room)} // whose pages are never touched
 	assert.EqualError(t, p.Run(&w, nil, nil), "ERR a script's reply cannot be larger than 1 GB")
-	assert.Equal(t, resp.MaxUnsent-room, len(w.Buf))
+	assert.Zero(t, len(w.Buf)-(resp.MaxUnsent-room), "bytes left of the reply")
 }
 
 func TestGarbageCountsUntilItIsCollected(t *testing.T) {
@@ -129,6 +129,7 @@ func TestAFunctionKeepsItsTablesWhileOthersRun(t *testing.T) {
 	for place, swap := range map[string]string{
 		"a local":          "local kept local function swap(v) v, kept = kept, v return v end",
 		"a table":          "local kept = {} local function swap(v) v, kept.v = kept.v, v return v end",
+		"a coroutine":      "local co local function swap(v) co = co or coroutine.wrap(function(first) coroutine.yield() return first end) return co(v) end",
 		"another function": "local kept local function inner(v) v, kept = kept, v return v end local function swap(v) return inner(v) end",
 	} {
 		libraries := script.NewLibraries(newConfig())
@@ -143,6 +144,12 @@ func TestAFunctionKeepsItsTablesWhileOthersRun(t *testing.T) {
 		}
 		assert.Equal(t, "*1\r\n$4\r\nkept\r\n", string(w.Buf), place)
 	}
+}
+
+func TestAThrownTableIsNotUsedAgainBeforeItIsRead(t *testing.T) {
+	c := newCache()
+	assert.Equal(t, ":1\r\n", eval(c, "return #{{err = 'other'}}"))
+	assert.Contains(t, eval(c, "error({err = 'MINE ' .. 1})"), "MINE 1")
 }
 
 func TestALibraryMayNotLoadForever(t *testing.T) {

@@ -149,8 +149,8 @@ func (h *Hub) Succeed(closed *Hub) (err error) {
 		h.faults.Clear()
 		if sameFile {
 			h.saves = closed.saves
-			h.saves.changes++                                          // since none was counted between the two hubs
-			err = keep(h.libraries(), closed.libraries().All(), false) // or the next save would drop them
+			h.saves.changes++                                           // since none was counted between the two hubs
+			err = h.libraries().Restore(closed.librarySources(), false) // or the next save would drop them
 		} else {
 			err = h.loadOwnFile(h.config.Load)
 		}

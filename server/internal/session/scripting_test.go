@@ -2,6 +2,7 @@ package session
 
 import (
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -45,4 +46,16 @@ func TestAFunctionKeepsItsArgumentsAfterTheirBufferIsReused(t *testing.T) {
 	client.ask("FCALL", "swap", "0", "first")
 	clear(client.readBuffer)
 	assert.Equal(t, "$5\r\nfirst\r\n", client.ask("FCALL", "swap", "0", "other"))
+}
+
+func TestRestoringALibraryLeavesTheOthersTheirLocals(t *testing.T) {
+	client := newTestHub(t, engine.Config{}, Config{}).connect(t)
+	client.ask("FUNCTION", "LOAD", "#!lua name=dumped\nredis.register_function('one', function() return 1 end)")
+	_, payload, _ := strings.Cut(strings.TrimSuffix(client.ask("FUNCTION", "DUMP"), "\r\n"), "\r\n")
+	client.ask("FUNCTION", "FLUSH")
+	client.ask("FUNCTION", "LOAD", "#!lua name=l\nlocal n = 0 redis.register_function('count', function() n = n + 1 return n end)")
+	client.ask("FCALL", "count", "0")
+	assert.Equal(t, "+OK\r\n", client.ask("FUNCTION", "RESTORE", payload))
+	assert.Equal(t, "-ERR Library dumped already exists\r\n", client.ask("FUNCTION", "RESTORE", payload))
+	assert.Equal(t, ":2\r\n", client.ask("FCALL", "count", "0"))
 }
