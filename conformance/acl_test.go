@@ -49,6 +49,13 @@ func hasLooseCount(words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains([]string{" 1", "+1", "01", "1.5"}, word) })
 }
 
+// storesTwice picks out a command of which Redis checks the first destination, though it writes to the last.
+func storesTwice(words []string) bool {
+	isStore := func(word string) bool { return strings.HasPrefix(strings.ToUpper(word), "STORE") }
+	first := slices.IndexFunc(words, isStore)
+	return first >= 0 && slices.ContainsFunc(words[first+1:], isStore)
+}
+
 // TestDifferentialACL gives a user random rules, and compares how they are shown and what they permit.
 func TestDifferentialACL(t *testing.T) {
 	g, err := grammar.Load("grammar")
@@ -57,6 +64,10 @@ func TestDifferentialACL(t *testing.T) {
 	redis, sellby := realRedis(t), inProcess(t, engine.Config{})
 	defer func() { assert.NoError(t, sellby.stop()) }()
 	both, categories := pair{redis.connect(3), sellby.connect(3)}, texts(redis.control.do("ACL", "CAT"))
+	// With a bad number of keys, Redis checks none and then refuses the command. sellby checks those that it can find.
+	hasBadCount := func(words []string) bool {
+		return strings.HasPrefix(redis.control.do(append([]string{"COMMAND", "GETKEYS"}, words...)...).Text, "ERR Invalid arguments")
+	}
 	for seed := *seedFlag; seed < *seedFlag+*programsFlag; seed++ {
 		rng := rand.New(rand.NewPCG(seed, 1))
 		commands := [][]string{pick(rng, otherCommands), pick(rng, otherCommands)}
@@ -64,6 +75,8 @@ func TestDifferentialACL(t *testing.T) {
 			commands = append(commands, g.Draw(rng, g.Families[pick(rng, families)])...)
 		}
 		commands = slices.DeleteFunc(commands, hasLooseCount)
+		commands = slices.DeleteFunc(commands, storesTwice)
+		commands = slices.DeleteFunc(commands, hasBadCount)
 		rules := drawRules(rng, categories, commands)
 		for range rng.IntN(3) {
 			rules = append(rules, "("+strings.Join(drawRules(rng, categories, commands), " ")+")")

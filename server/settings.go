@@ -81,6 +81,9 @@ func (c Config) values(e engine.Config) (config.Values, spec.Version, error) {
 	}
 	v.Password, v.Protected, v.Cluster = c.Password, !c.Unprotected, c.Cluster
 	v.Limit, v.Databases = frontend.LimitOf(e), cmp.Or(e.Databases, engine.Databases)
+	if !version.Has(spec.ACLSelectors) {
+		v.Admin.NewUserChannels = "allchannels"
+	}
 	for _, name := range slices.Sorted(maps.Keys(c.Settings)) {
 		if s := config.Lookup(name); s != nil && s.OfProcess {
 			return v, version, fmt.Errorf("the setting %s works only with sellby serve", s.Names[0])

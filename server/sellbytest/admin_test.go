@@ -173,3 +173,16 @@ func TestAnOldPersonaRefusesTheRulesThatCameLater(t *testing.T) {
 		assert.NoError(t, err)
 	}
 }
+
+func TestANewUserOfRedis6HasEveryChannelUnlessTheSettingSaysOtherwise(t *testing.T) {
+	t.Parallel()
+	srv := sellbytest.Start(t, sellbytest.RedisVersion("6.2"), sellbytest.ACL("first", "on nopass +@all"))
+	admin := connect(t, &redis.Options{Dialer: srv.Dial})
+	require.NoError(t, admin.ConfigSet(ctx, "acl-pubsub-default", "resetchannels").Err())
+	require.NoError(t, admin.Do(ctx, "ACL", "SETUSER", "second", "on", "nopass", "+@all").Err())
+	publishAs := func(user string) error {
+		return connect(t, &redis.Options{Dialer: srv.Dial, Username: user, Password: "any"}).Publish(ctx, "news", "m").Err()
+	}
+	assert.NoError(t, publishAs("first"))
+	assert.ErrorContains(t, publishAs("second"), "NOPERM")
+}

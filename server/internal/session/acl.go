@@ -28,7 +28,7 @@ func init() {
 }
 
 func (h *Hub) dialect() acl.Dialect {
-	return acl.Dialect{Version: h.version, AllChannels: h.settings.Admin.NewUserChannels == "allchannels" || !h.version.Has(spec.ACLSelectors)}
+	return acl.Dialect{Version: h.version, AllChannels: h.settings.Admin.NewUserChannels == "allchannels"}
 }
 
 // setUser changes a user or adds one. It keeps the strings.
