@@ -21,12 +21,12 @@ import (
 // fill replaces the data with the results of random commands, and with values past the sizes of the small encodings.
 func (s *store) fill(g *grammar.Grammar, seed uint64) {
 	rng := rand.New(rand.NewPCG(seed, 0))
-	writes := s.writeCommands()
+	writes := s.promptWrites()
 	commands := [][]string{{"FLUSHALL"}}
 	for _, family := range []string{"strings", "hashes", "lists", "sets", "zsets", "streams", "streams", "streams"} {
 		for range 60 {
 			for _, words := range g.Draw(rng, g.Families[family]) {
-				if writes[words[0]] && !incomparable(words) && !slices.Contains(words, "BLOCK") {
+				if writes(words) && !incomparable(words) {
 					commands = append(commands, withKeysOf(family, words))
 				}
 			}
@@ -159,13 +159,13 @@ func TestWhateverChangesTheFileCountsAsAChange(t *testing.T) {
 	g, err := grammar.Load("grammar")
 	require.NoError(t, err)
 	s, rng := sellbyStore(t, ""), rand.New(rand.NewPCG(*seedFlag, 0))
-	writes := s.writeCommands()
+	writes := s.promptWrites()
 	for _, family := range []string{"strings", "hashes", "lists", "sets", "zsets", "streams", "streams", "streams", "streams"} {
 		s.do("FLUSHALL")
 		file, changes := s.image(), s.changes()
 		for range *programsFlag / 2 {
 			for _, words := range g.Draw(rng, g.Families[family]) {
-				if !writes[words[0]] || slices.Contains(words, "BLOCK") {
+				if !writes(words) {
 					continue
 				}
 				s.do(words...)

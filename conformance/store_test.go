@@ -84,16 +84,19 @@ func (s *store) load(t *testing.T, file string) error {
 	return nil
 }
 
-// writeCommands returns the names of the commands that write, in capitals.
-func (s *store) writeCommands() map[string]bool {
+// promptWrites returns a test for the commands that write, and cannot block.
+func (s *store) promptWrites() func(words []string) bool {
 	writes := map[string]bool{"XGROUP": true}
 	for _, info := range s.do("COMMAND").Items {
-		if slices.Contains(texts(info.Items[2]), "write") {
-			writes[strings.ToUpper(info.Items[0].Text)] = true
+		name := strings.ToUpper(info.Items[0].Text)
+		if slices.Contains(texts(info.Items[2]), "write") && !blockingPop.MatchString(name) {
+			writes[name] = true
 		}
 	}
-	return writes
+	return func(words []string) bool { return writes[words[0]] && !slices.Contains(words, "BLOCK") }
 }
+
+var blockingPop = regexp.MustCompile(`^B[LRZ]`) // Redis 6.2 has no flag for them
 
 var changesLine = regexp.MustCompile(`rdb_changes_since_last_save:\d+`)
 
@@ -137,12 +140,16 @@ func (s *store) picture(full bool) map[string]string {
 	return all
 }
 
+// A group's lag follows from its other figures, by a formula that was different in Redis 7.0.
+var lag = regexp.MustCompile(`"lag" \S+`)
+
 func portable(command string, r resp.Reply) string {
 	switch {
 	case r.Kind == resp.Error && command == "HPTTL":
 		return ""
 	case command == "XINFO":
 		r.Items = slices.Delete(r.Items, 2, 6) // the shape of the tree
+		return lag.ReplaceAllString(transcript.Render(r), "")
 	case command == "ZRANGE":
 		for i := 1; i < len(r.Items); i += 2 {
 			score, _ := strconv.ParseFloat(r.Items[i].Text, 64) // which Redis 6 prints with more digits

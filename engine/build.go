@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/sellby-dev/sellby/engine/internal/dict"
 	"github.com/sellby-dev/sellby/engine/internal/stream"
@@ -22,6 +23,8 @@ type builder struct {
 	expired int        // counts the fields that were left out
 	packed  bool
 	fields  []stream.Field
+
+	minusZeros []zset.Entry // of a sorted set that is still small
 }
 
 func newBuilder(ks *space) *builder {
@@ -33,7 +36,7 @@ func newBuilder(ks *space) *builder {
 // start begins a value of a type that is holdable, and returns the visitor that fills it.
 func (b *builder) start(record *rdb.Record) rdb.Visitor {
 	b.value, b.text, b.expired = nil, "", 0
-	b.packed = record.Packed
+	b.packed, b.minusZeros = record.Packed, nil
 	switch record.Type {
 	case rdb.TypeHash:
 		b.value = new(hash)
@@ -74,13 +77,30 @@ func (b *builder) add(e rdb.Element) error {
 			return repeated(e.Name)
 		}
 	case *sortedSet:
-		if _, found := c.Find(e.Name); found {
-			return repeated(e.Name)
+		return b.addMember(c, zset.Entry{Member: e.Name, Score: e.Score})
+	}
+	return nil
+}
+
+// addMember keeps the sign of a score of -0, which the small form loses, wherever
+// Redis keeps it: in a set that was packed in the file, or that turns out to be large.
+func (b *builder) addMember(z *sortedSet, e zset.Entry) error {
+	if _, found := z.Find(e.Member); found {
+		return repeated(e.Member)
+	}
+	if e.Score == 0 && math.Signbit(e.Score) && !z.Outgrown() {
+		b.minusZeros = append(b.minusZeros, zset.Entry{Member: strings.Clone(e.Member), Score: e.Score})
+		if b.packed {
+			z.Outgrow()
 		}
-		if b.packed && e.Score == 0 && math.Signbit(e.Score) { // Redis keeps such a sign, which the small form here would lose
-			c.Outgrow()
+	}
+	z.Add(e, b.ks.sortedLimits())
+	if z.Outgrown() {
+		for _, each := range b.minusZeros {
+			place, _ := z.Find(each.Member)
+			z.Update(place, each)
 		}
-		c.Add(zset.Entry{Member: e.Name, Score: e.Score}, b.ks.sortedLimits())
+		b.minusZeros = nil
 	}
 	return nil
 }

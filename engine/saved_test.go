@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -121,6 +122,17 @@ func TestALoadBelievesTheDeclaredCountOfKeysOnlyAsTheyCome(t *testing.T) {
 			require.True(t, err == nil && strings.TrimLeft(value, "v") == strconv.Itoa(i), i)
 		}
 	}
+}
+
+func TestAScoreOfMinusZeroKeepsItsSign(t *testing.T) {
+	_, db := frozenDB(t, engine.SweepSampled)
+	members := []rdb.Element{{Name: "m", Score: math.Copysign(0, -1)}, {Name: strings.Repeat("long", 20), Score: 1}}
+	payload, err := rdb.Dump(&rdb.Value{Type: rdb.TypeSortedSet, Len: 2, Elements: slices.Values(members)}, rdb.Redis88)
+	require.NoError(t, err)
+	require.NoError(t, db.Restore("k", payload, engine.RestoreOptions{}))
+	score, err := db.ZScore("k", "m")
+	require.NoError(t, err)
+	assert.True(t, math.Signbit(score))
 }
 
 func TestUnsupportedKeysAreSkippedOnlyOnRequest(t *testing.T) {
