@@ -81,7 +81,12 @@ func (b *bench) saveAndLoad(p program, data []fill) (figures []float64, err erro
 		if err := s.fill(data...); err != nil {
 			return err
 		}
-		figures, err = b.medians(func() ([]float64, error) { return timeSave(b.ctx, s) })
+		figures, err = b.medians(func() ([]float64, error) { return timeSave(s) })
+		if err != nil {
+			return err
+		}
+		wait, err := waitInBackgroundSave(b.ctx, s)
+		figures = append(figures, wait...)
 		return err
 	})
 	if err != nil {
@@ -114,19 +119,19 @@ func (b *bench) medians(measure func() ([]float64, error)) ([]float64, error) {
 
 func millis(d time.Duration) float64 { return d.Seconds() * 1000 }
 
-func timeSave(ctx context.Context, s server) ([]float64, error) {
+func timeSave(s server) ([]float64, error) {
 	start, busy := time.Now(), s.cpu()
-	if err := s.fill(fill{1, "SAVE"}); err != nil {
-		return nil, err
-	}
-	figures := []float64{millis(time.Since(start)), millis(s.cpu() - busy)}
-	wait, err := longestWait(s, func() error {
+	err := s.fill(fill{1, "SAVE"})
+	return []float64{millis(time.Since(start)), millis(s.cpu() - busy)}, err
+}
+
+func waitInBackgroundSave(ctx context.Context, s server) ([]float64, error) {
+	return longestWait(s, func() error {
 		if err := s.fill(fill{1, "BGSAVE"}); err != nil {
 			return err
 		}
 		return s.awaitPersistence(ctx, "rdb_bgsave_in_progress:0")
 	})
-	return append(figures, wait...), err
 }
 
 func (b *bench) timeLoad(p program) (figures []float64, err error) {
