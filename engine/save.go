@@ -113,7 +113,7 @@ func (h *hash) saved(ks *space) rdb.Value {
 
 func (l *list) saved() rdb.Value {
 	return rdb.Value{Type: rdb.TypeList, Len: l.Len(), Elements: func(yield func(rdb.Element) bool) {
-		for _, element := range l.AppendRange(make([]string, 0, l.Len()), 0, l.Len()) {
+		for element := range l.All() {
 			if !yield(rdb.Element{Value: element}) {
 				return
 			}

@@ -46,3 +46,32 @@ func BenchmarkFile(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkPayload(b *testing.B) {
+	for _, size := range []int{10, 10_000} {
+		_, db := frozenDB(b, engine.SweepSampled)
+		for i := range size {
+			member := fmt.Sprint("member:", i)
+			must(db.RPush("list", member))
+			must(db.SAdd("set", member))
+			must(db.ZIncrBy("zset", member, float64(i)))
+			must(db.HSet("hash", engine.Pair{Name: member, Value: "value"}))
+			must(db.XAdd("stream", engine.XAddOptions{}, engine.Pair{Name: "field", Value: member}))
+		}
+		for _, key := range []string{"list", "set", "zset", "hash", "stream"} {
+			payload := must(db.Serialize(key, 0))
+			b.Run(fmt.Sprint("dump/", key, "/", size), func(b *testing.B) {
+				for b.Loop() {
+					must(db.Serialize(key, 0))
+				}
+			})
+			b.Run(fmt.Sprint("restore/", key, "/", size), func(b *testing.B) {
+				for b.Loop() {
+					if err := db.Restore(key, payload, engine.RestoreOptions{Replace: true}); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+	}
+}

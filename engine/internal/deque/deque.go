@@ -176,6 +176,21 @@ func (d *Deque) AppendRange(dst []string, index, n int) []string {
 	return dst
 }
 
+// All yields the elements from the front.
+func (d *Deque) All() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, c := range d.chunks.items() {
+			for r := c.records(); len(r) > 0; {
+				element, rest := r.cut(Front)
+				r = rest
+				if !yield(element) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Find yields the indexes of the elements equal to one, among the first limit from an end.
 func (d *Deque) Find(end End, wanted string, limit int) iter.Seq[int] {
 	return func(yield func(int) bool) {
