@@ -3,6 +3,9 @@ module github.com/sellby-dev/sellby
 // Whoever imports the fixture inherits these as minimums, so each is the oldest release that serves.
 go 1.25.0
 
+// Importers do not inherit this, which is what sellby itself is built and tested with.
+toolchain go1.27.0
+
 require (
 	github.com/dustin/go-humanize v1.0.1
 	github.com/go-analyze/charts v0.6.2
