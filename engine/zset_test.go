@@ -35,12 +35,12 @@ func forEachSortedForm(t *testing.T, test func(t *testing.T, db *DB, members []S
 func TestEveryKindOfRangeTakesAnOrderAndALimit(t *testing.T) {
 	forEachSortedForm(t, func(t *testing.T, db *DB, m []Scored) {
 		for r, want := range map[Range][]Scored{
-			ByRank(10, 60).Limit(2, 2):                                                     m[12:14],
-			ByRank(0, 60).In(Descending).Limit(1, 1):                                       {m[len(m)-2]},
-			ByRank(math.MinInt, math.MaxInt):                                               m,
-			ByRank(0, -1).Limit(math.MaxInt, 1):                                            {},
-			ByLex(LexMax, LexMin):                                                          {},
-			ByLex(LexMin, LexBound{Member: "m00001"}):                                      m[:2],
+			ByRank(10, 60).Limit(2, 2):                m[12:14],
+			ByRank(0, 60).In(Descending).Limit(1, 1):  {m[len(m)-2]},
+			ByRank(math.MinInt, math.MaxInt):          m,
+			ByRank(0, -1).Limit(math.MaxInt, 1):       {},
+			ByLex(LexMax, LexMin):                     {},
+			ByLex(LexMin, LexBound{Member: "m00001"}): m[:2],
 			ByScore(ScoreBound{10, true}, ScoreBound{60, true}).In(Descending).Limit(1, 2): {m[58], m[57]},
 		} {
 			got, err := db.ZRange("z", r)

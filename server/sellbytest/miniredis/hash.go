@@ -33,9 +33,9 @@ func (db *RedisDB) setFields(key string, expiry engine.Expiry, fieldsAndValues [
 	})
 }
 
-// HSet sets fields, which keep their TTLs. It replaces a key of another type.
+// HSet sets fields, which lose their TTLs. It replaces a key of another type.
 func (db *RedisDB) HSet(key string, fieldsAndValues ...string) {
-	db.setFields(key, engine.KeepTTL, fieldsAndValues)
+	db.setFields(key, engine.NoExpiry, fieldsAndValues)
 }
 
 // HSetEX is [RedisDB.HSet] with a new TTL for those fields.

@@ -57,9 +57,9 @@ func TestExplain(t *testing.T) {
 	require.NoError(t, err)
 	for text, want := range map[string]string{
 		"ERR unknown command `auth`, with args beginning with: `hunter2`": "ERR unknown command `auth`",
-		"ERR bad option 'hunter2'":                                        "ERR bad option '***'",
-		"NOPERM User alice has no permissions":                            "NOPERM this user has no permissions",
-		"ERR \x1b[2J":                                                     `"ERR \x1b[2J"`,
+		"ERR bad option 'hunter2'":             "ERR bad option '***'",
+		"NOPERM User alice has no permissions": "NOPERM this user has no permissions",
+		"ERR \x1b[2J":                          `"ERR \x1b[2J"`,
 	} {
 		assert.Equal(t, want, parsed.Explain(errors.New(text)))
 	}
