@@ -1,7 +1,6 @@
 package keyspace
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -11,9 +10,9 @@ import (
 // Victims are chosen a batch at a time, from runs of neighbouring slots, whose notes share cache lines.
 const (
 	victimsPerBatch = 16
-	runLength       = 8
-	// runsPerSample makes the default of five samples look at twenty keys for each victim.
-	runsPerSample = 8
+	runLength       = 16
+	// runsPerSample makes the default of five samples look at sixteen keys for each victim.
+	runsPerSample = 3
 	// Among no more keys than this, as in most tests, the choice is exact.
 	fewKeys = 1024
 )
@@ -21,7 +20,7 @@ const (
 // A victim is a key that was chosen. It is spared if it has been used since.
 type victim struct {
 	worth         uint64
-	ks            *Space
+	space         int32
 	slot          table.Slot
 	touched, rank uint32
 }
@@ -38,10 +37,11 @@ func (core *Core) nextVictim() (*Space, Item) {
 	for len(e.victims) > 0 || core.chooseVictims() {
 		v := e.victims[len(e.victims)-1]
 		e.victims = e.victims[:len(e.victims)-1]
-		it := v.ks.items.Lookup(v.slot)
+		ks := core.spaces[v.space]
+		it := ks.items.Lookup(v.slot)
 		unused := it.Exists() && it.Meta().Touched == v.touched && it.Rank() == v.rank
 		if unused && (!e.Eviction.sparesPersistent() || DeadlineOf(it) != Never) {
-			return v.ks, it
+			return ks, it
 		}
 	}
 	return nil, Item{}
@@ -100,29 +100,32 @@ func (core *Core) chooseVictims() bool {
 
 // nominateRun considers up to n keys that the policy may take, from a slot on.
 func (ks *Space) nominateRun(start table.Slot, n, batch int) {
+	e := &ks.core.evictor
 	nominate := func(it Item) bool {
-		ks.nominate(it, batch)
+		if worth := ks.worth(it); len(e.victims) < batch || worth < e.victims[0].worth {
+			ks.nominate(it, worth, batch)
+		}
 		n--
 		return n > 0
 	}
-	if ks.core.evictor.Eviction.sparesPersistent() {
+	if e.Eviction.sparesPersistent() {
 		ks.keyCalendar().From(&ks.items, start)(nominate)
 	} else {
 		ks.items.From(start)(nominate)
 	}
 }
 
-// nominate adds a key to the victims, if it is among the batch that is worth least.
-func (ks *Space) nominate(it Item, batch int) {
-	e, worth := &ks.core.evictor, ks.worth(it)
-	if len(e.victims) == batch {
-		if worth >= e.victims[0].worth {
-			return
-		}
-		e.victims = slices.Delete(e.victims, 0, 1)
+// nominate puts a key in its place among the victims.
+func (ks *Space) nominate(it Item, worth uint64, batch int) {
+	e := &ks.core.evictor
+	if len(e.victims) < batch {
+		e.victims = slices.Insert(e.victims, 0, victim{})
 	}
-	at, _ := slices.BinarySearchFunc(e.victims, worth, func(v victim, worth uint64) int { return cmp.Compare(worth, v.worth) })
-	e.victims = slices.Insert(e.victims, at, victim{worth, ks, it.Slot(), it.Meta().Touched, it.Rank()})
+	at := 0 // of the victim that is worth most, which gives up its place
+	for ; at+1 < len(e.victims) && e.victims[at+1].worth > worth; at++ {
+		e.victims[at] = e.victims[at+1]
+	}
+	e.victims[at] = victim{worth, int32(ks.index), it.Slot(), it.Meta().Touched, it.Rank()}
 }
 
 // worth is lower for a key that should go sooner.
