@@ -86,7 +86,7 @@ func BenchmarkAdvanceWithNothingDue(b *testing.B) {
 		pipe := f.Pipeline()
 		for i := range keys {
 			pipe.Set(ctx, "key:"+strconv.Itoa(i), "v", century)
-			if pipe.Len() == 1000 {
+			if pipe.Len() == 100 { // more would fill miniredis's unbuffered connection in memory
 				_, err := pipe.Exec(ctx)
 				require.NoError(b, err)
 			}

@@ -12,13 +12,31 @@ func (b *bench) ordered() {
 
 // miniredis repeats the rows that miniredis can run. It has no HGETEX and no sweep.
 func (b *bench) miniredis() {
-	miniredis := program{name: "miniredis", path: filepath.Join(b.dir, "miniredis")}
-	if _, err := b.output("go", "build", "-o", miniredis.path, "./cmd/miniredis"); !b.note(miniredis.name, err) {
+	miniredis, ok := b.build("miniredis")
+	if !ok {
 		return
 	}
 	b.beside(miniredis, func(n int) []group { return []group{keys(n, deep, onStrings...)} })
 	programs := []program{b.programs[0], miniredis}
 	printCosts("Beside miniredis, Lua", programs, b.compare(programs, lockRenewal()))
+}
+
+// nothing shows the greatest lead that a server could have.
+func (b *bench) nothing() {
+	nothing, ok := b.build("nothing")
+	if !ok {
+		return
+	}
+	const n = 500_000
+	programs := append([]program{nothing}, b.programs[1:]...)
+	printCosts("A server that does nothing", programs, b.compare(programs, keys(n, deep, onStrings...), fieldRenewal(n)))
+}
+
+// build compiles a server of this module.
+func (b *bench) build(name string) (program, bool) {
+	p := program{name: name, path: filepath.Join(b.dir, name)}
+	_, err := b.output("go", "build", "-o", p.path, "./cmd/"+name)
+	return p, b.note(name, err)
 }
 
 // beside compares sellby with one other server, in tables of their own so that the lead over Redis and Valkey stays plain.

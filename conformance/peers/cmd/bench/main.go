@@ -34,6 +34,7 @@ var sections = []section{
 	{"model", (*bench).model, 0},
 	{"audit", (*bench).audit, 0},
 	{"pipelined", (*bench).pipelined, 200 * time.Millisecond},
+	{"nothing", (*bench).nothing, 200 * time.Millisecond},
 	{"unpipelined", (*bench).unpipelined, 200 * time.Millisecond},
 	{"memory", (*bench).memory, 0},
 	{"eviction", (*bench).eviction, 200 * time.Millisecond},

@@ -62,7 +62,7 @@ func header(first string, programs []program) []string {
 	for _, p := range programs {
 		cells = append(cells, p.name)
 	}
-	return append(cells, "sellby's lead")
+	return append(cells, programs[0].name+"'s lead")
 }
 
 // printCosts prints server CPU by program, with the geometric means.
