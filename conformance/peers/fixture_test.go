@@ -83,13 +83,8 @@ func BenchmarkAdvanceWithNothingDue(b *testing.B) {
 	onFixtures(b, func(b *testing.B, start func() fixture) {
 		ctx, f := b.Context(), start()
 		defer f.close()
-		pipe := f.Pipeline()
-		for i := range keys {
-			pipe.Set(ctx, "key:"+strconv.Itoa(i), "v", century)
-			if pipe.Len() == 100 { // more would fill miniredis's unbuffered connection in memory
-				_, err := pipe.Exec(ctx)
-				require.NoError(b, err)
-			}
+		for i := range keys { // one at a time, since a pipeline stalls miniredis's connection in memory
+			require.NoError(b, f.Set(ctx, "key:"+strconv.Itoa(i), "v", century).Err())
 		}
 		for b.Loop() {
 			f.advance(time.Second)
