@@ -15,8 +15,8 @@ func (core *Core) Check(mayBeEmpty uint8) error {
 			return fmt.Errorf("database %d: %w", ks.index, err)
 		}
 	}
-	if held != core.meter {
-		return fmt.Errorf("%+v are counted as %+v", held, core.meter)
+	if counted := core.meter; held.Items != counted.Items || held.Bytes != counted.Bytes {
+		return fmt.Errorf("%d keys of %d bytes are counted as %d of %d", held.Items, held.Bytes, counted.Items, counted.Bytes)
 	}
 	return nil
 }

@@ -1,7 +1,5 @@
 package table
 
-import "sync"
-
 // An Object is a value that is more than bytes.
 type Object interface {
 	Len() int
@@ -15,8 +13,26 @@ type attachment struct {
 
 type attachments [pageSlots]attachment
 
-// Objects often stay only for the length of a call, so an emptied column is used again.
-var spareAttachments = sync.Pool{New: func() any { return new(attachments) }}
+// spareAttachments holds emptied columns, since objects often stay only for the length of a call.
+type spareAttachments []*attachments
+
+func (s *spareAttachments) take() *attachments {
+	last := len(*s) - 1
+	if last < 0 {
+		return new(attachments)
+	}
+	column := (*s)[last]
+	(*s)[last] = nil
+	*s = (*s)[:last]
+	return column
+}
+
+func (s *spareAttachments) keep(column *attachments) {
+	const most = 64 // as many pages as one call is likely to touch
+	if len(*s) < most {
+		*s = append(*s, column)
+	}
+}
 
 // Kind returns the tag that SetKind gave, or 0.
 func (it Item) Kind() uint8 { return it.entry().kind }
@@ -44,7 +60,7 @@ func (it Item) ObjectSize() int {
 func (it Item) Attach(object Object, size int) {
 	p := it.page
 	if p.attachments == nil {
-		p.attachments = spareAttachments.Get().(*attachments)
+		p.attachments = p.meter.spare.take()
 	}
 	a := &p.attachments[it.offset()]
 	if a.object == nil {
@@ -65,7 +81,7 @@ func (p *page) detach(i uint8) {
 	p.attachments[i] = attachment{}
 	p.attached--
 	if p.attached == 0 {
-		spareAttachments.Put(p.attachments)
+		p.meter.spare.keep(p.attachments)
 		p.attachments = nil
 	}
 }

@@ -29,6 +29,8 @@ const (
 type Meter struct {
 	Items int
 	Bytes int // of keys, values and objects
+
+	spare spareAttachments // which the pages of those tables pass between them
 }
 
 // A Slot is an item's position. Slots are given out in the same order on every run.
