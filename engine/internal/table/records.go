@@ -18,8 +18,9 @@ const (
 	// spilled is the key length that marks a spilled record, and so the least that does not fit.
 	spilled = math.MaxUint8
 
-	maxSlack = math.MaxUint8
-	minArena = 256
+	maxSlack  = math.MaxUint8
+	keptSlack = 32 // of a record, when the arena is repacked to grow
+	minArena  = 256
 	// A smaller arena is not worth repacking to get room back.
 	smallArena = 4 * MaxInline
 )
@@ -140,7 +141,20 @@ func (p *page) repackIfUnder(parts int) {
 // repack moves the live records to a new arena with room for extra bytes more.
 // The old arena is left as it is, for whoever still borrows from it.
 func (p *page) repack(extra int) {
+	// Values that grow and shrink by turns keep a little slack, or they would fill the new arena at once.
+	slack := uint8(0)
+	if extra > 0 {
+		slack = keptSlack
+	}
 	size := p.arenaBytes + extra
+	for i := range p.entries {
+		e := &p.entries[i]
+		if !p.holds(uint8(i)) {
+			*e = entry{}
+		}
+		e.slack = min(e.slack, slack)
+		size += int(e.slack)
+	}
 	spare := size / 8
 	if extra > 0 && p.count < pageSlots/2 { // a page that is filling up for the first time, as a rule
 		spare = size / 2
@@ -148,13 +162,9 @@ func (p *page) repack(extra int) {
 	arena := newArena(size + spare)
 	for i := range p.entries {
 		e := &p.entries[i]
-		switch {
-		case !p.holds(uint8(i)):
-			*e = entry{}
-		case !e.isSpilled():
-			record := p.arena[e.at():][:e.size()]
+		if !e.isSpilled() {
+			record := p.arena[e.at():][:e.room()]
 			e.locate(len(arena), e.keyLen())
-			e.slack = 0
 			arena = append(arena, record...)
 		}
 	}

@@ -132,3 +132,19 @@ func TestWholePagesExpireAndTheirSlotsAreUsedAgain(t *testing.T) {
 	}
 	assert.Less(t, highest, table.Slot(6*wave))
 }
+
+func TestValuesThatGrowAndShrinkByTurnsSettleInTheirArena(t *testing.T) {
+	var table Table
+	short, long := strings.Repeat("v", 100), strings.Repeat("v", 112)
+	for i := range pageSlots {
+		table.Insert(strconv.Itoa(i), short)
+	}
+	round := func() {
+		for it := range table.From(0) {
+			it.SetValue(long)
+			it.SetValue(short)
+		}
+	}
+	round()
+	assert.Zero(t, testing.AllocsPerRun(1, round))
+}
