@@ -64,7 +64,7 @@ func (ks *space) liveHash(it item, names ...string) *hash {
 	if !it.Exists() {
 		return nil
 	}
-	h := ks.Open(it).(*hash)
+	h := it.Object().(*hash)
 	ks.ExpireFields(it, &h.Fields, names)
 	return h
 }
@@ -88,7 +88,7 @@ func (ks *space) wholeHash(key string) (*hash, error) {
 		return new(hash), err
 	}
 	ks.ExpireAllFields(it)
-	return ks.Open(it).(*hash), nil
+	return ks.OpenToRead(it).(*hash), nil
 }
 
 // PrefetchMembers implements [keyspace.MemberPrefetcher].

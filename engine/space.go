@@ -17,15 +17,15 @@ type space struct {
 
 // read looks a key up for a command that only reads, and opens its collection. A missing key is the zero item, and no error.
 func (ks *space) read(key string, want Type) (item, error) {
-	return ks.access(ks.Inspect(key), want)
+	return ks.access(ks.Inspect(key), want, (*keyspace.Space).OpenToRead)
 }
 
 // write is read for a command that may change the key.
 func (ks *space) write(key string, want Type) (item, error) {
-	return ks.access(ks.Peek(key), want)
+	return ks.access(ks.Peek(key), want, (*keyspace.Space).Open)
 }
 
-func (ks *space) access(it item, want Type) (item, error) {
+func (ks *space) access(it item, want Type, open func(*keyspace.Space, item) keyspace.Object) (item, error) {
 	if !it.Exists() {
 		return it, nil
 	}
@@ -34,7 +34,7 @@ func (ks *space) access(it item, want Type) (item, error) {
 		return item{}, ErrWrongType
 	}
 	if want != TypeString {
-		ks.Open(it)
+		open(ks.Space, it)
 	}
 	return it, nil
 }

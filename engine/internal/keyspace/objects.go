@@ -49,25 +49,32 @@ type opening struct {
 
 // objects is the state of opening and closing.
 type objects struct {
-	opened []opening
-	spare  [maxTags][]Packable
-	viewed [maxTags]Packable
-	packed []byte
+	opened         []opening
+	mayHaveChanged bool // any of them, since not all were opened only to be read
+	spare          [maxTags][]Packable
+	viewed         [maxTags]Packable
+	packed         []byte
 }
 
 // Open returns the object of a key that is not a string, to be read and changed until the call ends.
 func (ks *Space) Open(it Item) Object {
-	object, attached := it.Object().(Object)
-	switch {
-	case !attached:
-		packable := ks.core.spareObject(it.Kind())
-		packable.Unpack(it.Value())
-		ks.core.open(it, packable, true)
-		return packable
-	case it.ObjectSize() > 0: // an open object counts for nothing until it is closed
+	ks.core.objects.mayHaveChanged = true
+	object := ks.OpenToRead(it)
+	if it.ObjectSize() > 0 { // an open object counts for nothing until it is closed
 		ks.core.open(it, object, false)
 	}
 	return object
+}
+
+// OpenToRead is Open for a caller that changes nothing, which spares the work of closing.
+func (ks *Space) OpenToRead(it Item) Object {
+	if object, attached := it.Object().(Object); attached {
+		return object
+	}
+	packable := ks.core.spareObject(it.Kind())
+	packable.Unpack(it.Value())
+	ks.core.open(it, packable, true)
+	return packable
 }
 
 // View returns the object of a key that is not a string, only to be read, and only until
@@ -88,6 +95,7 @@ func (ks *Space) View(it Item) Object {
 func (ks *Space) CreateEmpty(key string, tag uint8) (Object, Item) {
 	it, object := ks.insert(key, "", nil), ks.core.spareObject(tag)
 	it.SetKind(tag)
+	ks.core.objects.mayHaveChanged = true
 	ks.core.open(it, object, true)
 	ks.Announce(ClassNew, "new", key)
 	return object, it
@@ -118,6 +126,7 @@ func (ks *Space) setObject(it Item, object Object) {
 		return
 	}
 	it.SetKind(object.Tag())
+	ks.core.objects.mayHaveChanged = true
 	ks.core.open(it, object, false)
 }
 
@@ -139,13 +148,21 @@ func (core *Core) closeSince(mark int) {
 	}
 	clear(opened[mark:])
 	core.objects.opened = opened[:mark]
-	if mark == 0 && cap(opened) > maxKeptOpenings {
+	if mark > 0 {
+		return
+	}
+	core.objects.mayHaveChanged = false
+	if cap(opened) > maxKeptOpenings {
 		core.objects.opened = nil
 	}
 }
 
 // close reports whether it packed the object, so that the key no longer holds it.
 func (core *Core) close(it Item, object Object) (packed bool) {
+	if !core.objects.mayHaveChanged { // so the key still has the bytes that it was unpacked from
+		it.Detach()
+		return true
+	}
 	bytes := core.objects.packed[:0]
 	if packable, ok := object.(Packable); ok {
 		packable.Shrink()

@@ -51,10 +51,10 @@ type Cache [8]struct {
 // Find is [Version.Find]. A cache serves one version.
 func (c *Cache) Find(v Version, words []string) *Command {
 	name := words[0]
-	if name == "" {
+	if len(name) < 2 { // as no command's is
 		return nil
 	}
-	recent := &c[(len(name)+int(name[0]>>1))%len(c)]
+	recent := &c[(len(name)+int(name[0]>>1)+int(name[1]))%len(c)]
 	if string(recent.name) == name {
 		return recent.cmd
 	}
