@@ -134,13 +134,13 @@ func TestWholePagesExpireAndTheirSlotsAreUsedAgain(t *testing.T) {
 }
 
 func TestValuesThatGrowAndShrinkByTurnsSettleInTheirArena(t *testing.T) {
-	var table Table
+	var values table.Table
 	short, long := strings.Repeat("v", 100), strings.Repeat("v", 112)
-	for i := range pageSlots {
-		table.Insert(strconv.Itoa(i), short)
+	for i := range 256 {
+		values.Insert(strconv.Itoa(i), short)
 	}
 	round := func() {
-		for it := range table.From(0) {
+		for it := range values.From(0) {
 			it.SetValue(long)
 			it.SetValue(short)
 		}
