@@ -142,7 +142,7 @@ func edited(steps []step, edits []byte, vocabulary []string) []step {
 
 var (
 	// These would set the sweep going on another goroutine.
-	startsTimers = []string{"sellby|resume", "debug"}
+	startsTimers = []string{"sellby|resume", "debug", "client|pause"}
 	// These let the replies depend on real time or on the process.
 	unrepeatable = []string{"info", "cluster", "client|info", "client|list", "sellby|fault", "acl|genpass", "acl|log", "slowlog", "latency"}
 )
