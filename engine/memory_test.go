@@ -211,3 +211,12 @@ func TestRenamingALongStringDoesNotMakeItsNextChangeCopyIt(t *testing.T) {
 	runtime.ReadMemStats(&after)
 	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(1<<19))
 }
+
+func TestTheCountFallsWhenXInfoForgetsOldMessages(t *testing.T) {
+	e, db := frozenDB(t, engine.SweepSampled)
+	must(db.XAdd("s", engine.XAddOptions{Producer: "p", Message: "m"}, engine.Pair{Name: "f", Value: "v"}))
+	before := e.Memory().Used
+	require.NoError(t, e.Advance(time.Hour))
+	assert.Zero(t, must(db.XInfoStream("s")).Messages)
+	assert.Less(t, e.Memory().Used, before)
+}

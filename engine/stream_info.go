@@ -193,10 +193,12 @@ func (db *DB) XInfoStreamFull(key string, count int) (StreamInfo, error) {
 func (db *DB) streamInfo(key string, listed int) (StreamInfo, error) {
 	ks := db.lock()
 	defer db.unlock()
-	s, err := existingStream(ks.read(key, TypeStream))
+	it, err := ks.read(key, TypeStream)
+	s, err := existingStream(it, err)
 	if err != nil {
 		return StreamInfo{}, err
 	}
+	ks.Open(it) // since forgetting old messages changes its size
 	d, l := s.deduplicating(ks.WallNow()), db.gather()
 	info := StreamInfo{
 		Length: s.Len(), Nodes: s.Nodes(), Groups: s.groups.Len(),

@@ -62,7 +62,7 @@ func (ks *Space) ExpireFields(it Item, h *Fields, names []string) {
 	if h.Earliest() > ks.core.now {
 		return
 	}
-	ks.Open(it) // which a reader has not
+	ks.Open(it) // since the caller may have opened it only to read
 	for _, name := range names {
 		if f, ok := h.Find(name); ok && h.Deadline(f) <= ks.core.now {
 			ks.expireField(it.Key(), name, h.Deadline(f), CauseExpired)
