@@ -69,11 +69,17 @@ func (l *loop) forget(c *conn) {
 func (l *loop) run(t turn) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if _, open := l.conns[t.conn]; !open {
+		return
+	}
 	l.poller.collect()
 	if l.taken || len(l.queue) > 0 {
 		l.add(t)
 		return
 	}
+	// The turn may close the last connection, and stop must still wait for the turns that were added meanwhile.
+	l.workers.Add(1)
+	defer l.workers.Done()
 	l.taken = true
 	l.mu.Unlock()
 	finished := t.conn.take(&t, false)
